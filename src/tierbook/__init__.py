@@ -1,0 +1,1 @@
+"""Tierbook builds interactive course websites from Markdown."""

@@ -1,0 +1,1 @@
+"""What a course is: settings, locations, problems, labels and numbering."""

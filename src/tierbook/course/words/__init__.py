@@ -1,0 +1,32 @@
+"""The interface's words, by key, with `{name}` where a value goes."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from html import escape
+from pathlib import Path
+
+import yaml
+
+BLANK = re.compile(r"\{(\w+)\}")
+
+
+@cache
+def english() -> dict[str, str]:
+    files = sorted(Path(__file__).parent.glob("*.yml"))
+    return {
+        key: text
+        for file in files
+        for key, text in yaml.load(file.read_text("utf-8"), yaml.CSafeLoader).items()
+    }
+
+
+class Words:
+    def __init__(self, translations: Mapping[str, str] | None = None) -> None:
+        self.table = {**english(), **(translations or {})}
+
+    def text(self, key: str, /, **values: object) -> str:
+        return BLANK.sub(lambda blank: str(values.get(blank[1], blank[0])), self.table[key])
+
+    def html(self, key: str, /, **values: object) -> str:
+        return escape(self.text(key, **values))

@@ -1,0 +1,1 @@
+"""Runs, grades and plots. Standard library only: the same code serves the build and the browser."""

@@ -1,0 +1,1 @@
+"""Packing Pyodide, packages and the course's modules for a site."""

@@ -1,0 +1,1 @@
+"""The authoring format, which knows nothing of MkDocs."""
