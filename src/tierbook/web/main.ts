@@ -1,0 +1,28 @@
+/** Mounts every component, once a page. */
+
+import { mountExercises } from "./exercises/index.ts";
+import { mountExplore } from "./explore/index.ts";
+import { mountProgress } from "./progress/index.ts";
+import { mountReading } from "./reading/index.ts";
+
+const components = [mountReading, mountProgress, mountExercises, mountExplore];
+
+let mounted: { root: HTMLElement; leaving: AbortController } | undefined;
+
+function mount(): void {
+  const root = document.querySelector<HTMLElement>(".md-content__inner") ?? document.body;
+  if (root === mounted?.root) return;
+  mounted?.leaving.abort();
+  mounted = { root, leaving: new AbortController() };
+  for (const component of components) {
+    try {
+      component(root, mounted.leaving.signal);
+    } catch (error) {
+      reportError(error); // One broken component leaves the others working.
+    }
+  }
+}
+
+mount();
+// Material announces each page that instant navigation swaps in.
+(globalThis as { document$?: { subscribe(next: () => void): void } }).document$?.subscribe(mount);

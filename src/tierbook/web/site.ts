@@ -1,0 +1,27 @@
+/** What the build knows about this site. */
+
+interface Published {
+  course: string;
+  python: string | null;
+  outline: string;
+  timeLimit: number;
+  words: Record<string, string>;
+}
+
+// Set by the site's settings script, which runs before this bundle and adds its own address as `root`.
+const published = (globalThis as unknown as { tierbook: Published & { root: string } }).tierbook;
+const root = new URL(published.root);
+
+export const site = {
+  root,
+  /** Tells apart two courses on one host, which share their storage. */
+  course: published.course,
+  python: published.python === null ? null : new URL(published.python, root),
+  outline: new URL(published.outline, root),
+  timeLimit: published.timeLimit,
+};
+
+/** The interface's words for `key`, as text. */
+export function say(key: string, values: Record<string, string | number> = {}): string {
+  return published.words[key].replace(/\{(\w+)\}/g, (blank, name) => String(values[name] ?? blank));
+}
