@@ -1,0 +1,1 @@
+export function mountReading(_root: HTMLElement, _signal: AbortSignal): void {}
