@@ -1,0 +1,1 @@
+export function mountExplore(_root: HTMLElement, _signal: AbortSignal): void {}
