@@ -1,0 +1,71 @@
+"""Sums of products with no rounding, at the speed of NumPy's matrix product.
+
+Write each number in base 2²⁰, as in long multiplication. A product of two such digits has 40 bits,
+and a block of 2¹³ of them adds up to at most 53 bits: just what a float holds exactly. So the
+matrix product of the digits makes no error, in whatever order it adds. The idea is Ozaki's.
+"""
+
+from collections.abc import Callable
+from decimal import Decimal
+
+import numpy as np
+
+from ..arrays import Array, Floats, blocks
+from .pairs import Pair
+
+BASE = 2**20
+PLACES = 10  # What lies 60 decimal places below a column's largest value is dropped.
+BATCH = 2**19  # The sums over this many rows still fit in 64-bit integers.
+
+
+def sums_of_products(columns_at: Callable[[slice], list[Pair]], length: int) -> Array:
+    """Σ aᵢbᵢ for every two columns a and b, as a square table of Decimals.
+
+    `columns_at(rows)` gives those rows of each column. All values lie within ±1.
+    """
+    total: Array = np.zeros((), dtype=object)
+    for batch in blocks(length, BATCH):
+        by_place: dict[int, Array] = {}
+        for rows in blocks(min(BATCH, length - batch.start)):
+            columns = columns_at(slice(batch.start + rows.start, batch.start + rows.stop))
+            _add_products(_digits(columns), by_place)
+        for place, sums in by_place.items():
+            total = total + sums.astype(object) * BASE ** (2 * PLACES - 2 - place)
+    return total / Decimal(BASE ** (2 * PLACES))
+
+
+def _digits(columns: list[Pair]) -> Floats:
+    """The digits after the point, indexed by place, column and row. A digit may be negative."""
+    rest = np.empty((len(columns), len(columns[-1].high)))
+    for index, column in enumerate(columns):
+        rest[index] = column.high
+    digits = _peel(rest)
+    if any(isinstance(column.low, np.ndarray) for column in columns):
+        for index, column in enumerate(columns):
+            rest[index] = column.low
+        shorter, digits = sorted((digits, _peel(rest)), key=len)
+        digits[: len(shorter)] += shorter
+    return digits
+
+
+def _peel(rest: Floats) -> Floats:
+    """Take digits off the front of the numbers until nothing is left."""
+    digits = np.empty((PLACES, *rest.shape))
+    for place in range(PLACES):
+        rest *= BASE
+        rest -= np.rint(rest, out=digits[place])
+        if place >= 2 and not rest.any():  # Few floats end sooner, and looking takes time.
+            break
+    return digits[: place + 1]
+
+
+def _add_products(digits: Floats, by_place: dict[int, Array]) -> None:
+    """Multiply every digit by every other. Places add, as in long multiplication."""
+    places, width, _ = digits.shape
+    flat = digits.reshape(places * width, -1)
+    products = (flat @ flat.T).astype(np.int64).reshape(places, width, places, width)
+    sums = np.zeros((2 * places - 1, width, width), dtype=np.int64)
+    for place in range(places):
+        sums[place : place + places] += products[place].swapaxes(0, 1)
+    for place, block in enumerate(sums):
+        by_place[place] = by_place.get(place, 0) + block
