@@ -1,0 +1,1 @@
+"""Drawing figures in the house style, and turning them into markup."""

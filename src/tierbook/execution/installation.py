@@ -1,0 +1,73 @@
+"""What every job depends on: Python, the libraries, Tierbook itself and the workers' environment."""
+
+import os
+import platform
+import site
+import sys
+import sysconfig
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from tierbook.execution.store import digest
+
+PACKAGE = Path(__file__).resolve().parent.parent
+HOUSE_STYLE = PACKAGE / "execution" / "figures" / "house.mplstyle"
+_THREAD_POOLS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM", "VECLIB_MAXIMUM")
+_PYTHON_LOCATIONS = ("PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE", "PYTHONPYCACHEPREFIX")
+
+
+def worker_environment() -> dict[str, str]:
+    """This process's variables, less those that change how Python behaves, with all that fix a result."""
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("PYTHON") or name in _PYTHON_LOCATIONS
+    }
+    if folders := os.environ.get("PYTHONPATH"):
+        environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, folders.split(os.pathsep)))
+    return environment | {
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "MPLBACKEND": "agg",
+        "MATPLOTLIBRC": str(HOUSE_STYLE),
+        **{f"{pool}_THREADS": "1" for pool in _THREAD_POOLS},
+    }
+
+
+def _package_folders() -> list[str]:
+    return [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
+
+
+@cache
+def library_prefixes() -> tuple[str, ...]:
+    """The folders that `fingerprint` answers for, each with a final separator."""
+    paths = sysconfig.get_paths()
+    folders = [paths["stdlib"], paths["platstdlib"], f"{sys.base_prefix}/DLLs", *_package_folders(), PACKAGE]
+    spellings = (os.path.normpath, os.path.realpath)
+    return tuple({spell(str(folder)) + os.sep for folder in folders for spell in spellings})
+
+
+def fingerprint() -> str:
+    parts = [sys.version, sys.platform, platform.machine(), os.environ.get("TZ", ""), _own_code()]
+    for folder in _package_folders():
+        with suppress(OSError):
+            # The names of the metadata folders hold the versions.
+            entries = sorted(Path(folder).iterdir(), key=str)
+            parts += [entry.name + _commit(entry) for entry in entries if entry.name != "__pycache__"]
+    return digest(os.fsencode("\0".join(parts)))
+
+
+def _commit(metadata: Path) -> str:
+    """A library installed from version control changes under one version number."""
+    origin = metadata / "direct_url.json"
+    text = origin.read_text("utf-8") if metadata.suffix == ".dist-info" and origin.exists() else ""
+    return text if "vcs_info" in text else ""
+
+
+@cache
+def _own_code() -> str:
+    files = [*PACKAGE.glob("*.py")]
+    for layer in ("execution", "runner"):
+        files += [file for file in (PACKAGE / layer).rglob("*.*") if file.suffix != ".pyc"]
+    return digest(b"\0".join(file.read_bytes() for file in sorted(files, key=str)))

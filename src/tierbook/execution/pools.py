@@ -1,0 +1,132 @@
+"""The build's side of the worker processes. A pool takes a job and calls back with its transcript."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
+from queue import SimpleQueue
+from typing import IO, cast
+
+from tierbook.course.settings import Settings
+from tierbook.execution.installation import PACKAGE
+
+Done = Callable[[bytes], None]
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CAN_FORK = hasattr(os, "fork")
+
+
+def _start(
+    mode: str, warmth: str, settings: Settings, environment: dict[str, str]
+) -> subprocess.Popen[bytes]:
+    course = {
+        "root": str(settings.root),
+        "docs": str(settings.docs),
+        "cache": str(settings.cache),
+        "figures": str(settings.figures),
+        "modules": [str(module) for module in settings.modules],
+        "time_limit": settings.time_limit,
+    }
+    return subprocess.Popen(
+        [
+            sys.executable,
+            "-P",
+            str(PACKAGE / "execution" / "worker"),
+            mode,
+            warmth,
+            str(CORES),
+            json.dumps(course),
+        ],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        cwd=PACKAGE,
+        env=environment,
+        # Out of reach of signals meant for the build: the end of its input tells a worker to clear up.
+        start_new_session=True,
+    )
+
+
+class ForkingPool:
+    """One warm parent, which queues jobs and forks a process for each."""
+
+    def __init__(self, warmth: str, settings: Settings, environment: dict[str, str]) -> None:
+        self.is_open = True
+        self._parent = _start("fork", warmth, settings, environment)
+        self._numbers = count()
+        self._waiting: dict[int, Done] = {}
+        self._outbox: SimpleQueue[bytes] = SimpleQueue()
+        self._threads = [threading.Thread(target=loop, daemon=True) for loop in (self._send, self._receive)]
+        for thread in self._threads:
+            thread.start()
+
+    def run(self, job: bytes, done: Done) -> None:
+        number = next(self._numbers)
+        self._waiting[number] = done
+        self._outbox.put(b"%d %b\n" % (number, job))
+        if not self.is_open:
+            self._abandon()
+
+    def close(self) -> None:
+        self._outbox.put(b"")
+        for thread in self._threads:
+            thread.join()
+
+    def _send(self) -> None:
+        with suppress(OSError), cast(IO[bytes], self._parent.stdin) as pipe:
+            while line := self._outbox.get():
+                pipe.write(line)
+                if self._outbox.empty():
+                    pipe.flush()
+
+    def _receive(self) -> None:
+        try:
+            with cast(IO[bytes], self._parent.stdout) as pipe:
+                while header := pipe.readline():
+                    number, length = map(int, header.split())
+                    self._waiting.pop(number)(pipe.read(length))
+        finally:
+            self.is_open = False
+            self._outbox.put(b"")
+            self._abandon()
+            self._parent.wait()
+
+    def _abandon(self) -> None:
+        with suppress(KeyError):
+            while True:
+                self._waiting.popitem()[1](b"")
+
+
+class SpawningPool:
+    """A new Python for each job, where there is no fork."""
+
+    def __init__(self, warmth: str, settings: Settings, environment: dict[str, str]) -> None:
+        self.is_open = True
+        self._start = lambda: _start("once", warmth, settings, environment)
+        self._threads = ThreadPoolExecutor(CORES)
+        self._running: set[subprocess.Popen[bytes]] = set()
+
+    def run(self, job: bytes, done: Done) -> None:
+        self._threads.submit(self._run, job, done)
+
+    def close(self) -> None:
+        self.is_open = False
+        for process in self._running.copy():
+            process.kill()
+        self._threads.shutdown()
+
+    def _run(self, job: bytes, done: Done) -> None:
+        transcript = b""
+        with suppress(OSError):
+            if self.is_open:
+                with self._start() as process:
+                    self._running.add(process)
+                    pipe = cast(IO[bytes], process.stdin)
+                    pipe.write(job + b"\n")
+                    pipe.flush()
+                    transcript = cast(IO[bytes], process.stdout).read()
+                self._running.discard(process)
+        done(transcript)

@@ -1,0 +1,1 @@
+"""What runs in the worker processes. The build itself imports none of it."""

@@ -1,0 +1,22 @@
+"""What a worker knows of the course."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    docs: Path
+    cache: Path
+    figures: Path
+    modules: tuple[Path, ...]
+    time_limit: float
+
+    @classmethod
+    def decode(cls, text: str) -> "Course":
+        fields = json.loads(text)
+        folders = (Path(fields[name]) for name in ("root", "docs", "cache", "figures"))
+        root, docs, cache, figures = folders
+        return cls(root, docs, cache, figures, tuple(map(Path, fields["modules"])), fields["time_limit"])

@@ -1,0 +1,90 @@
+"""What a job may import of the course. Its code always comes from the source as it is now."""
+
+import marshal
+import os
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import MAGIC_NUMBER
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from tierbook.execution.installation import library_prefixes
+from tierbook.execution.store import Store, digest
+from tierbook.execution.worker.course import Course
+from tierbook.execution.worker.watch import Watcher
+
+
+class CourseFinder:
+    def __init__(self, course: Course, watcher: Watcher) -> None:
+        self._course, self._watcher = course, watcher
+        self._homes = {module.stem: str(module.parent) for module in course.modules}
+        self._bytecode = Store(course.cache / "bytecode")
+        self.siblings: Path | None = None  # the folder of the figure script, if that is what runs
+
+    def install(self) -> None:
+        for name in [name for name in sys.modules if name.partition(".")[0] in self._homes]:
+            if not name.startswith("tierbook"):
+                del sys.modules[name]
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+
+    def compile(self, path: str) -> CodeType:
+        """A file's code. `__pycache__` goes by size and time, and misses a quick edit; this cannot."""
+        source = Path(path).read_bytes()
+        key = digest(MAGIC_NUMBER + os.fsencode(path) + source)
+        with self._watcher.paused():
+            data = self._bytecode.read(key)
+            code: CodeType = marshal.loads(data) if data else compile(source, path, "exec", dont_inherit=True)
+            if not data:
+                self._bytecode.write(key, marshal.dumps(code))
+        return code
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = self._search(name, list(path) if path is not None else self._folders(name))
+        if spec is None or _is_library(spec):
+            return spec
+        if spec.origin and not self._is_allowed(Path(os.path.normpath(spec.origin))):
+            file = Path(os.path.relpath(spec.origin, self._course.root))
+            entry = (file.parent if file.name == "__init__.py" else file).as_posix()
+            raise ModuleNotFoundError(f"No module named '{name}'; add {entry} to `modules`", name=name)
+        if isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _Loader(name, spec.loader.path, self)
+        elif spec.origin:
+            self._watcher.note("content", spec.origin)
+        return spec
+
+    def _folders(self, name: str) -> list[str]:
+        if name in self._homes:
+            return [self._homes[name]]
+        if self.siblings and name not in sys.stdlib_module_names:
+            return [str(self.siblings), *sys.path]
+        return sys.path
+
+    def _search(self, name: str, folders: list[str]) -> ModuleSpec | None:
+        stem = name.rpartition(".")[2]
+        for folder in folders:
+            if not f"{folder}{os.sep}".startswith(library_prefixes()):
+                for candidate in (stem, f"{stem}/__init__.py", f"{stem}.py"):
+                    self._watcher.note("presence", f"{folder or '.'}/{candidate}")
+        with self._watcher.paused():  # it lists whole folders, but only these names matter
+            return PathFinder.find_spec(name, folders)
+
+    def _is_allowed(self, file: Path) -> bool:
+        course = self._course
+        places = [*course.modules, *([course.figures] if self.siblings else [])]
+        return not file.is_relative_to(course.root) or any(file.is_relative_to(place) for place in places)
+
+
+def _is_library(spec: ModuleSpec) -> bool:
+    return bool(spec.origin and spec.origin.startswith(library_prefixes()))
+
+
+class _Loader(SourceFileLoader):
+    def __init__(self, name: str, path: str, finder: CourseFinder) -> None:
+        super().__init__(name, path)
+        self._finder = finder
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self._finder.compile(self.path)

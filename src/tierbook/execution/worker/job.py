@@ -1,0 +1,85 @@
+"""One job, in a process that ends with it."""
+
+import faulthandler
+import gc
+import json
+import os
+import random
+import sys
+from importlib import import_module
+from typing import Any, ClassVar, NoReturn
+
+from tierbook.execution.worker.course import Course
+from tierbook.execution.worker.imports import CourseFinder
+from tierbook.execution.worker.watch import Watcher
+from tierbook.runner.errors import describe
+
+CLOCK_RESTARTED = b'["clock"]\n'
+
+
+class Sandbox:
+    """Keeps jobs from affecting each other and makes them repeatable. It is no defence against malice."""
+
+    current: ClassVar["Sandbox"]  # for jobs' functions, which are given only their payload
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.watcher = Watcher(course, self._say)
+        self.finder = CourseFinder(course, self.watcher)
+        self._pipe = -1
+        Sandbox.current = self
+
+    def prepare(self) -> None:
+        """Do what is the same for every job, once the libraries are warm."""
+        self.finder.install()
+        self.watcher.note_warm_modules()
+        sys.argv[:] = [""]
+        sys.dont_write_bytecode = True
+        _seed()
+
+    def run(self, job: bytes, pipe: int) -> NoReturn:
+        self._pipe = pipe
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._detach)
+        faulthandler.enable(pipe, all_threads=False)
+        self.restart_clock()
+        random.seed(0)  # forking reseeds it
+        gc.set_threshold(50_000)
+        gc.enable()
+        try:
+            function, payload = json.loads(job)
+            module, name = function.split(":")
+            os.chdir(self.course.docs)
+            self.watcher.start()
+            result = json.dumps(["result", getattr(import_module(module), name)(payload)])
+        except BaseException as error:
+            result = json.dumps(["result", {"error": describe(error)}])
+        self.watcher.finish()
+        faulthandler.cancel_dump_traceback_later()
+        self._write(f"{result}\n".encode())
+        os._exit(0)
+
+    def restart_clock(self) -> None:
+        """Allow the time limit from now. The watchdog is a C thread: no `except` or busy library stops it."""
+        self._write(CLOCK_RESTARTED)
+        faulthandler.dump_traceback_later(self.course.time_limit, file=self._pipe, exit=True)
+
+    def _say(self, *message: Any) -> None:
+        self._write(f"{json.dumps(message)}\n".encode())
+
+    def _write(self, data: bytes) -> None:
+        rest = memoryview(data)
+        while rest:
+            rest = rest[os.write(self._pipe, rest) :]
+
+    def _detach(self) -> None:
+        """A process that the job forks must neither write to the pipe nor hold it open."""
+        os.dup2(2, self._pipe)
+
+
+def _seed() -> None:
+    import numpy
+
+    numpy.random.seed(0)
+    # This is where `default_rng()` gets its seed when given none.
+    vars(numpy.random.bit_generator)["randbits"] = random.Random(0).getrandbits

@@ -1,0 +1,140 @@
+"""The warm parent: it imports what jobs need once, then forks a fresh process for each."""
+
+import gc
+import os
+import pkgutil
+import selectors
+import signal
+import sys
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import BinaryIO, NoReturn
+
+from tierbook.execution.worker.course import Course
+from tierbook.execution.worker.job import CLOCK_RESTARTED, Sandbox
+
+_COMMON = ("numpy", "numpy.random", "numpy.typing", "csv", "fractions", "statistics", "encodings.utf_8_sig")
+_GRACE = 2.0  # seconds that a job has to report its own time-out, before it is killed
+
+
+def main(mode: str, warmth: str, cores: str, course: str) -> NoReturn:
+    # The pipes move out of the way of authors' `input` and `print`.
+    requests, replies = os.dup(0), os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    sandbox = Sandbox(Course.decode(course))
+    _warm(warmth)
+    sandbox.prepare()
+    os.dup2(nowhere, 2)
+    gc.freeze()
+    if mode == "once":
+        pipe = os.fdopen(requests, "rb")
+        job = pipe.readline()
+        threading.Thread(target=lambda: (pipe.read(), os._exit(1)), daemon=True).start()
+        sandbox.run(job, replies)
+    Parent(sandbox, int(cores), requests, os.fdopen(replies, "wb")).serve()
+
+
+def _warm(warmth: str) -> None:
+    runner = import_module("tierbook.runner")
+    actions = [module.name for module in pkgutil.walk_packages(runner.__path__, "tierbook.runner.")]
+    for name in (*_COMMON, *actions):
+        with suppress(Exception):  # a job that needs the module reports what is wrong with it
+            import_module(name)
+    if warmth != "python":
+        with suppress(Exception):
+            import_module(f"tierbook.execution.{warmth}.warm").warm()
+
+
+@dataclass
+class Child:
+    number: bytes
+    pid: int
+    deadline: float
+    transcript: bytearray = field(default_factory=bytearray)
+
+
+class Parent:
+    def __init__(self, sandbox: Sandbox, cores: int, requests: int, replies: BinaryIO) -> None:
+        self._sandbox, self._cores, self._requests, self._replies = sandbox, cores, requests, replies
+        self._patience = sandbox.course.time_limit + _GRACE
+        self._queue: deque[bytes] = deque()
+        self._partial = bytearray()
+        self._children: dict[int, Child] = {}
+        self._selector = selectors.SelectSelector()
+        self._selector.register(requests, selectors.EVENT_READ)
+
+    def serve(self) -> NoReturn:
+        """Run jobs until the build closes its pipe, as it does however it ends."""
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
+        try:
+            while True:
+                while self._queue and len(self._children) < self._cores:
+                    self._fork(*self._queue.popleft().split(b" ", 1))
+                ready = [key.fd for key, _ in self._selector.select(1 if self._children else None)]
+                for pipe, child in list(self._children.items()):
+                    if pipe in ready:
+                        self._listen(pipe, child)
+                    if pipe in self._children and time.monotonic() > child.deadline:
+                        child.transcript += b"\nTimeout\n"
+                        self._finish(pipe)
+                if self._requests in ready:
+                    self._accept()
+        finally:
+            for child in self._children.values():
+                _kill(child.pid)
+            os._exit(0)
+
+    def _accept(self) -> None:
+        data = os.read(self._requests, 1 << 20)
+        if not data:
+            sys.exit()
+        self._partial += data
+        if b"\n" in data:
+            *lines, self._partial = self._partial.split(b"\n")
+            self._queue.extend(map(bytes, lines))
+
+    def _fork(self, number: bytes, job: bytes) -> None:
+        ours, theirs = os.pipe()
+        pid = os.fork()
+        if pid == 0:
+            try:
+                os.setpgid(0, 0)
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
+                for pipe in (ours, self._requests, self._replies.fileno(), *self._children):
+                    os.close(pipe)
+                self._sandbox.run(job, theirs)
+            finally:
+                os._exit(1)
+        os.close(theirs)
+        self._children[ours] = Child(number, pid, time.monotonic() + self._patience)
+        self._selector.register(ours, selectors.EVENT_READ)
+
+    def _listen(self, pipe: int, child: Child) -> None:
+        data = os.read(pipe, 1 << 16)
+        child.transcript += data
+        if CLOCK_RESTARTED in data:
+            child.deadline = time.monotonic() + self._patience
+        if not data:
+            self._finish(pipe)
+
+    def _finish(self, pipe: int) -> None:
+        child = self._children.pop(pipe)
+        self._selector.unregister(pipe)
+        os.close(pipe)
+        _kill(child.pid)
+        self._replies.write(b"%b %d\n%b" % (child.number, len(child.transcript), child.transcript))
+        self._replies.flush()
+
+
+def _kill(pid: int) -> None:
+    """End a job and whatever it started. It has no group of its own in its first instant."""
+    for kill in (os.killpg, os.kill):
+        with suppress(OSError):
+            kill(pid, signal.SIGKILL)
+    os.waitpid(pid, 0)
