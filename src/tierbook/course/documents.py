@@ -1,0 +1,63 @@
+"""What one page holds that other pages may depend on."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tierbook.course.problems import Location
+
+GLOSSARY = "glossary.md"
+
+LabelKind = Literal["figure", "equation", "exercise", "other"]
+
+
+@dataclass(frozen=True)
+class Label:
+    """Something with an id that is unique across the course."""
+
+    id: str
+    kind: LabelKind
+    source: str  # its page
+    level: int | None
+    location: Location = field(compare=False)
+    position: int  # among the page's labels
+    tag: str = ""  # a number chosen by the author
+
+
+@dataclass(frozen=True)
+class Citation:
+    key: str
+    pages: str  # "", "80", "86–88" or "xii"
+    anchor: str
+    level: int | None
+
+
+@dataclass(frozen=True)
+class Simplification:
+    target: str
+    anchor: str
+    level: int | None
+
+
+@dataclass(frozen=True)
+class Term:
+    key: str
+    anchor: str
+
+
+@dataclass
+class Document:
+    source: str  # relative to docs/, with forward slashes
+    url: str  # relative to the site, not percent-encoded twice
+    title: str = ""  # plain text
+    question: str = ""  # HTML without links
+    levels: list[int] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
+    simplifications: list[Simplification] = field(default_factory=list)
+    terms: list[Term] = field(default_factory=list)
+    anchors: dict[str, int | None] = field(default_factory=dict)  # each id of the Markdown, with its level
+    needs_python: bool = False
+
+    @property
+    def exercises(self) -> list[Label]:
+        return [label for label in self.labels if label.kind == "exercise"]

@@ -1,0 +1,81 @@
+"""A page's front matter, checked. MkDocs would print a broken one as text, in silence."""
+
+import re
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any
+
+import yaml
+
+from tierbook.course.problems import Location, Problem
+
+OPENING = re.compile(r"(\s*)---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*[ \t]*[\w-]+[ \t]*:)")
+CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
+KEYS = ("chapter", "question")
+CHAPTER_NUMBER = re.compile(r"[0-9]{1,4}|[A-Z]")
+
+
+@dataclass
+class FrontMatter:
+    chapter: str | None = None
+    question: str = ""
+    locations: dict[str, Location] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def read_front_matter(text: str, path: str, is_index: bool) -> FrontMatter:
+    matter = FrontMatter()
+    opening = OPENING.match(text)
+    if not opening:
+        return matter
+
+    def report(line: int, message: str) -> FrontMatter:
+        matter.problems.append(Problem(Location(path, line), message))
+        return matter
+
+    first = opening[0].count("\n")
+    closing = CLOSING.search(text, opening.end())
+    if not closing:
+        return report(first, "the front matter is never closed; end it with a line of ---")
+    if opening[1]:
+        report(first, "front matter must start the file; remove the space before ---")
+    block = text[opening.end() : closing.start()]
+    if max(block.count("["), block.count("{"), block.count("- ")) > 2000:
+        return report(first, "the front matter has more than 2,000 nested or listed items; shorten it")
+    try:
+        root = yaml.compose(block, yaml.CSafeLoader)
+        values = yaml.load(block, yaml.CSafeLoader)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", None) or error
+        advice = "put quotes round a value that holds a colon or starts with a symbol"
+        return report(first + 1 + (mark.line if mark else 0), f"bad front matter: {cause}; {advice}")
+    if not isinstance(values, dict):
+        return report(first + 1, "bad front matter: write each line as 'name: value', with the space")
+    for key, _ in root.value:
+        name, line = str(key.value), first + 1 + key.start_mark.line
+        if name in KEYS and name in matter.locations:
+            report(line, f"the front matter has '{name}' twice; keep one")
+        elif cause := _take(matter, name, values, is_index):
+            report(line, cause)
+        matter.locations[name] = Location(path, line)
+    return matter
+
+
+def _take(matter: FrontMatter, name: str, values: dict[str, Any], is_index: bool) -> str | None:
+    """Keep the value of one key, or say what is wrong with it."""
+    value = values.get(name)
+    if name == "chapter":
+        if not is_index:
+            return "'chapter' belongs in the front matter of a folder's index.md; move it there"
+        if isinstance(value, list | dict) or not CHAPTER_NUMBER.fullmatch(str(value)):
+            return "'chapter' must be a whole number, or one capital letter for an appendix"
+        matter.chapter = str(value)
+    elif name == "question":
+        if not isinstance(value, str) or not value.strip():
+            return "'question' must be text; put it in quotes"
+        matter.question = " ".join(value.split())
+    elif not name.endswith("s"):  # 'chapters' and 'questions' may be another plugin's
+        for meant in get_close_matches(name.lower(), set(KEYS) - set(values), n=1, cutoff=0.85):
+            return f"unknown front matter '{name}'; did you mean '{meant}'?"
+    return None

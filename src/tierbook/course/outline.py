@@ -1,0 +1,121 @@
+"""The course as a whole: chapters, numbering, and what each id and term leads to."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from tierbook.course.documents import GLOSSARY, Document, Label, Simplification
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """A folder of pages, each named by its path in docs/."""
+
+    number: str
+    index: str
+    notes: str
+
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.index)
+
+
+class Chapters:
+    def __init__(self, chapters: Iterable[Chapter] = ()) -> None:
+        self.by_folder = {chapter.folder: chapter for chapter in chapters}
+
+    def of(self, source: str) -> Chapter | None:
+        """The nearest chapter whose folder holds this page."""
+        folder = "" if source == GLOSSARY else source
+        while folder:
+            folder = posixpath.dirname(folder)
+            if folder in self.by_folder:
+                return self.by_folder[folder]
+        return None
+
+
+@dataclass(frozen=True)
+class Target:
+    document: Document
+    id: str
+    level: int | None
+
+
+class Course:
+    def __init__(
+        self, documents: Sequence[Document], chapters: Chapters, importable: frozenset[str] = frozenset()
+    ) -> None:
+        """`documents` are in navigation order. `importable` names the modules of the readers' Python."""
+        self.documents = {document.source: document for document in documents}
+        self.chapters = chapters
+        self.importable = importable
+        self.members: dict[Chapter, list[Document]] = defaultdict(list)
+        self.sections: dict[Chapter, list[Document]] = defaultdict(list)
+        self.section_numbers: dict[str, str] = {}
+        self.labels: dict[str, Label] = {}
+        self.numbers: dict[Label, str] = {}
+        counts: Counter[tuple[str, str]] = Counter()
+        for document in documents:
+            chapter = chapters.of(document.source)
+            if chapter:
+                self._join(chapter, document)
+            for label in document.labels:
+                self.labels.setdefault(label.id, label)
+                self.numbers[label] = label.tag or _next_number(label, chapter, counts)
+        glossary = self.documents.get(GLOSSARY)
+        self.terms = {term.key: term.anchor for term in glossary.terms} if glossary else {}
+
+    def _join(self, chapter: Chapter, document: Document) -> None:
+        self.members[chapter].append(document)
+        if document.source not in (chapter.index, chapter.notes):
+            self.sections[chapter].append(document)
+            self.section_numbers[document.source] = f"{chapter.number}.{len(self.sections[chapter])}"
+
+    def numbered_title(self, document: Document) -> str:
+        return f"{self.section_numbers.get(document.source, '')} {document.title}".strip()
+
+    def find(self, name: str, start: Document) -> list[Target]:
+        """Where `id` or `page.md#id` leads: to this page, else to a label, else to every page with that id."""
+        path, _, anchor = name.rpartition("#")
+        source = posixpath.normpath(posixpath.join(posixpath.dirname(start.source), path))
+        nearest = self.documents.get(source) if path else start
+        label = self.labels.get(anchor)
+        if nearest and anchor in nearest.anchors:
+            return [Target(nearest, anchor, nearest.anchors[anchor])]
+        if label and (not path or label.source == source):
+            return [Target(self.documents[label.source], anchor, label.level)]
+        holders = [] if path else self._holders.get(anchor, [])
+        return [Target(document, anchor, document.anchors[anchor]) for document in holders]
+
+    @cached_property
+    def _holders(self) -> Mapping[str, list[Document]]:
+        holders = defaultdict(list)
+        for document in self.documents.values():
+            for anchor in document.anchors:
+                holders[anchor].append(document)
+        return holders
+
+    @cached_property
+    def simplified(self) -> Mapping[str, Mapping[str, list[tuple[Document, Simplification]]]]:
+        """By page and id, the simplifications that each precise statement makes good."""
+        marks: dict[str, dict[str, list[tuple[Document, Simplification]]]] = {}
+        for document in self.documents.values():
+            for mark in document.simplifications:
+                for target in self.find(mark.target, document)[:1]:
+                    marks.setdefault(target.document.source, {}).setdefault(target.id, []).append(
+                        (document, mark)
+                    )
+        return marks
+
+
+def _next_number(label: Label, chapter: Chapter | None, counts: Counter[tuple[str, str]]) -> str:
+    """Figures and equations count through their chapter; exercises count through their page."""
+    if label.kind == "other":
+        return ""
+    scope = chapter if label.kind != "exercise" else None
+    counter = (scope.index if scope else label.source, label.kind)
+    counts[counter] += 1
+    prefix = "E" if label.kind == "exercise" else f"{scope.number}." if scope else ""
+    return f"{prefix}{counts[counter]}"

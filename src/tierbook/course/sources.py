@@ -1,0 +1,130 @@
+"""The sources that a course cites, from its BibTeX file."""
+
+import logging
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from tierbook.course.files import decode
+from tierbook.course.problems import Location, Problem
+
+if TYPE_CHECKING:
+    from bibtexparser.model import Entry
+
+MOST_BYTES = 20_000_000
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+KEY = re.compile(r"[^\s,{}\[\]=]+")
+COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
+LOST_ENTRY = re.compile(r"^[ \t]*(?:@?\w+[ \t]*\{[^\s,]+,|@\w+\b|\w+[ \t]*=[ \t]*[{\"])", re.MULTILINE)
+VALUE_TOKEN = re.compile(r'\\.|[{}"#]|[^\\{}"#]+|\\', re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Source:
+    key: str
+    kind: str
+    fields: Mapping[str, str]  # still in TeX
+
+    @property
+    def page_total(self) -> int | None:
+        return int(self.fields["pagetotal"]) if "pagetotal" in self.fields else None
+
+    @property
+    def counts_pdf_pages(self) -> bool:
+        return self.fields.get("pagination", "").lower() == "pdf"
+
+
+@dataclass
+class Library:
+    path: str
+    exists: bool = False
+    sources: dict[str, Source] = field(default_factory=dict)
+    broken: set[str] = field(default_factory=set)  # keys whose problem is reported already
+    problems: list[Problem] = field(default_factory=list)
+
+    def report(self, index: int | None, message: str) -> None:
+        self.problems.append(Problem(Location(self.path, (index or 0) + 1), message))
+
+
+def read_library(data: bytes, path: str) -> Library:
+    import bibtexparser
+    from bibtexparser import model
+
+    logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # We report its failures ourselves.
+    text, problems = decode(data, path, MOST_BYTES)
+    library = Library(path, exists=True, problems=problems)
+    strings = {month: month.title() for month in MONTHS}
+    for block in bibtexparser.parse_string(COMMENT_LINE.sub("", text), parse_stack=[]).blocks:
+        if isinstance(block, model.Entry):
+            _add(library, block, strings)
+        elif isinstance(block, model.String):
+            try:
+                strings[block.key.lower()] = _value(block.value, strings)
+            except ValueError as error:
+                library.report(block.start_line, f"the string '{block.key}' {error}")
+        elif isinstance(block, model.DuplicateBlockKeyBlock):
+            first = (block.previous_block.start_line or 0) + 1
+            library.report(block.start_line, f"duplicate key '{block.key}', first on line {first}; rename one")
+        elif isinstance(block, model.ParsingFailedBlock):
+            key = "".join(re.findall(r"\A@\w+\s*[{(]\s*([^\s,]*)", block.raw or ""))
+            library.broken.add(key)
+            if isinstance(block, model.DuplicateFieldKeyBlock):
+                cause = f"it has '{min(block.duplicate_keys)}' twice; keep one"
+            else:
+                cause = "check that its braces pair up, and that each field reads 'name = {value},'"
+            library.report(block.start_line, f"the entry '{key}' is broken: {cause}")
+        elif isinstance(block, model.ImplicitComment) and (lost := LOST_ENTRY.search(block.comment)):
+            index = (block.start_line or 0) + block.comment.count("\n", 0, lost.start())
+            library.report(index, "this line is outside any entry; look for a missing '@' or '{', or an extra '}'")
+    return library
+
+
+def _add(library: Library, entry: "Entry", strings: Mapping[str, str]) -> None:
+    count = len(library.problems)
+    fields: dict[str, str] = {}
+    for item in entry.fields:
+        name = item.key.lower()
+        try:
+            if not re.fullmatch(r"[\w:.+-]+", name):
+                raise ValueError("is not a field's name; write 'name = {value},'")
+            fields[name] = _value(item.value, strings)
+            if name == "pagetotal" and not re.fullmatch("0*[1-9][0-9]{0,6}", fields[name]):
+                raise ValueError("must be a whole number of pages")
+        except ValueError as error:
+            library.report(item.start_line, f"in the entry '{entry.key}', '{name}' {error}")
+    if not KEY.fullmatch(entry.key):
+        library.report(entry.start_line, "an entry needs a key, without spaces or brackets: @book{key, …}")
+    elif len(library.problems) == count and not fields.get("title"):
+        library.report(entry.start_line, f"the entry '{entry.key}' has no title; add one")
+    if len(library.problems) == count:
+        library.sources[entry.key] = Source(entry.key, entry.entry_type.lower(), fields)
+    else:
+        library.broken.add(entry.key)
+
+
+def _value(raw: str, strings: Mapping[str, str]) -> str:
+    """Join a field's pieces: `{text}`, `"text"`, numbers and string names, with `#` between them."""
+    text: list[str] = []
+    depth, quoted, pieces, joins = 0, False, 0, 0
+    for token in VALUE_TOKEN.findall(raw):
+        if depth or quoted:
+            depth += (token == "{") - (token == "}")
+            if quoted and token == '"' and not depth:
+                quoted = False
+            elif depth or quoted:
+                text.append(token)
+        elif token == "#":
+            joins += 1
+        elif word := token.strip():
+            pieces += 1
+            if pieces > joins + 1 or "=" in word:
+                raise ValueError("runs into the next field; put a comma after it")
+            depth, quoted = int(token == "{"), token == '"'
+            if not (depth or quoted):
+                if not word.isdigit() and word.lower() not in strings:
+                    raise ValueError(f"has the bare text '{word[:40]}'; put braces round it")
+                text.append(strings.get(word.lower(), word))
+    if sum(map(len, text)) > 100_000:
+        raise ValueError("is longer than 100,000 characters")
+    return " ".join("".join(text).split())

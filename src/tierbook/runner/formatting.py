@@ -1,0 +1,80 @@
+"""How a value reads in prose, in feedback and on a plot."""
+
+import math
+import numbers
+import re
+from collections.abc import Iterable, Mapping, Set
+from itertools import islice
+from typing import Any
+
+MOST_ITEMS = 1000
+MOST_CHARACTERS = 20_000
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class UnshowableError(ValueError):
+    """A value that must not reach a reader."""
+
+
+def format_value(value: Any, spec: str = "") -> str:
+    """`value` as text. `spec` is an f-string's format, and applies to each item of a sequence."""
+    text = _format(value, spec, nested=False)
+    if len(text) > MOST_CHARACTERS:
+        raise UnshowableError(f"the value is longer than {MOST_CHARACTERS:,} characters")
+    return text
+
+
+def _format(value: Any, spec: str, nested: bool) -> str:
+    if getattr(value, "ndim", None) == 0:  # NumPy's scalars
+        value = value.item()
+    if value is None:
+        raise UnshowableError("the value is None")
+    if isinstance(value, str | bool):
+        return format(value, spec)
+    if isinstance(value, numbers.Number):
+        return _number(value, spec)
+    if isinstance(value, Mapping):
+        raise UnshowableError("the value is a dictionary; pick one of its items")
+    if isinstance(value, Iterable):
+        items = list(islice(sorted(value) if isinstance(value, Set) else value, MOST_ITEMS + 1))
+        if not 0 < len(items) <= MOST_ITEMS:
+            raise UnshowableError(f"a sequence must have from 1 to {MOST_ITEMS:,} items")
+        text = ", ".join(_format(item, spec, nested=True) for item in items)
+        return f"({text})" if nested else text
+    text = format(value, spec)
+    if text.startswith("<") and text.endswith(">"):
+        advice = "call it" if callable(value) else "pick one of its attributes"
+        raise UnshowableError(f"the value is a {type(value).__name__}, which has no text; {advice}")
+    return text
+
+
+def _number(value: Any, spec: str) -> str:
+    if value != value:
+        raise UnshowableError("the value is NaN")
+    if value in (math.inf, -math.inf):
+        return "∞" if value > 0 else "−∞"
+    if spec:
+        # Fractions take formats only from Python 3.12, and both Pythons must agree.
+        is_fraction = isinstance(value, numbers.Rational) and not isinstance(value, int)
+        text = format(float(value) if is_fraction else value, spec)
+        if isinstance(value, float | numbers.Rational) and not re.search("[1-9]", text):
+            text = format(0 if isinstance(value, int) else 0.0, spec)  # never −0.00
+    elif isinstance(value, complex):
+        sign = "-" if value.imag < 0 else "+"
+        text = f"{_six_digits(value.real)} {sign} {_six_digits(abs(value.imag))}i"
+    else:
+        text = _six_digits(value) if isinstance(value, float) else str(value)
+    return text.replace("-", "−")
+
+
+def _six_digits(value: float) -> str:
+    if abs(value) <= 2**53:
+        whole = value if value.is_integer() else float(f"{value:.15g}")
+        if whole.is_integer():
+            return str(int(whole))
+    digits, _, exponent = f"{value:.6g}".partition("e")
+    if not exponent:
+        return digits
+    if 0 < int(exponent) < 9:
+        return f"{float(f'{value:.6g}'):.0f}"
+    return f"{digits} × 10{str(int(exponent)).translate(SUPERSCRIPTS)}"

@@ -1,0 +1,35 @@
+"""Writing HTML, and reading text back out of it."""
+
+import re
+from functools import lru_cache
+from html import escape, unescape
+
+TAG = re.compile(r"<[^<>]*>")
+
+
+def tag(name: str, content: str = "", /, **attributes: str | int | bool | None) -> str:
+    """An element round `content`, which is HTML. `class_` and `data_x` stand for `class` and `data-x`.
+
+    An attribute that is True is bare; one that is False or None is left out.
+    """
+    written = "".join(
+        f" {key.rstrip('_').replace('_', '-')}" + ("" if value is True else f'="{escape(str(value))}"')
+        for key, value in attributes.items()
+        if value is not None and value is not False
+    )
+    return f"<{name}{written}>" if name in ("img", "input") else f"<{name}{written}>{content}</{name}>"
+
+
+def text_of(html: str) -> str:
+    return " ".join(unescape(TAG.sub("", html)).split())
+
+
+@lru_cache(maxsize=4096)
+def highlight(source: str, language: str = "python") -> str:
+    """A block of code, marked up as the theme's own are."""
+    import pygments
+    from pygments.formatters.html import HtmlFormatter
+    from pygments.lexers import get_lexer_by_name
+
+    formatter = HtmlFormatter(cssclass="highlight", wrapcode=True)
+    return str(pygments.highlight(source, get_lexer_by_name(language), formatter))

@@ -1,0 +1,143 @@
+"""A page once the whole course is known: its placeholders become HTML."""
+
+import hashlib
+import posixpath
+import re
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+from tierbook.course.documents import Document, Label
+from tierbook.course.outline import Course
+from tierbook.course.problems import Location, Problem
+from tierbook.runner.errors import Error
+from tierbook.syntax.page import tokens
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.page.html import tag, text_of
+from tierbook.syntax.page.tasks import Task
+from tierbook.syntax.page.tokens import Fragment
+
+ASSETS = "assets/tierbook"
+
+
+class Output:
+    def __init__(self, draft: Draft, fragments: Mapping[Fragment, str], course: Course, base: str = "") -> None:
+        """`base` is the URL of the page that will show the HTML, where that is not the draft's own."""
+        self.draft = draft
+        self.document = draft.document
+        self.settings = draft.settings
+        self.words = draft.settings.words
+        self.course = course
+        self.problems: dict[Problem, bool] = {}  # with whether it is shown at its place
+        self.files: dict[str, bytes] = {}
+        self._fragments = fragments
+        self._base = base or self.document.url
+        self._rendered: set[int] = set()
+        self._found: list[Problem] = []
+
+    # What features call.
+
+    def html(self, fragment: Fragment) -> str:
+        return self.fill(self._fragments.get(fragment, "").strip())
+
+    def text(self, fragment: Fragment) -> str:
+        return self.plain(self._fragments.get(fragment, ""))
+
+    def problem(self, location: Location, message: str) -> None:
+        self.report(Problem(location, message))
+
+    def result(self, task: Task, context: str = "") -> dict[str, Any] | None:
+        """The task's value, or None once its error has been reported."""
+        tasks = self.draft.tasks
+        outcome = tasks.outcome(task)
+        was_skipped = tasks.gate and task is not tasks.gate and outcome is tasks.gate.outcome
+        if outcome.error and not was_skipped:
+            self.error(outcome.error, task, context)
+        return outcome.value
+
+    def error(self, error: Error, task: Task, context: str = "") -> None:
+        """Report an exception of the task's code, at its true line. `context` starts the message."""
+        self.report(self.draft.tasks.problem(error, task, context))
+
+    def number(self, label: Label) -> str:
+        return self.course.numbers[label]
+
+    def name(self, label: Label) -> str:
+        """As text: "Figure 14.1"."""
+        section = self.course.section_numbers.get(label.source)
+        if label.kind == "exercise" and section and label.source != self.document.source:
+            return self.words.text("label.exercise_elsewhere", number=self.number(label), section=section)
+        return self.words.text(f"label.{label.kind}", number=self.number(label))
+
+    def href(self, document: Document, anchor: str = "") -> str:
+        path = "" if anchor and document.url == self._base else self.url(document.url)
+        return f"{path}#{quote(anchor, safe=':')}" if anchor else path
+
+    def url(self, site_url: str) -> str:
+        """A URL of the site, relative to this page."""
+        relative = posixpath.relpath(f"/{site_url}", posixpath.dirname(f"/{self._base}"))
+        return relative + "/" if site_url.endswith("/") or site_url in ("", ".") else relative
+
+    def publish(self, name: str, data: bytes) -> str:
+        """Add a file to the site, under a name that changes with its content, and give its URL."""
+        path = hashed_path(name, data)
+        self.files[path] = data
+        return self.url(quote(path))
+
+    # What the book calls.
+
+    def report(self, problem: Problem) -> None:
+        self.problems.setdefault(problem, False)
+        self._found.append(problem)
+
+    def fill(self, html: str) -> str:
+        def replace(match: re.Match[str]) -> str:
+            number = tokens.number_of(match[1] or match[2])
+            start = max(0, match.start() - 2000)
+            if html.rfind("<", start, match.start()) > html.rfind(">", start, match.start()) and match[2]:
+                return escape(self._plain_slot(number))  # in an attribute
+            outer, self._found = self._found, []
+            self._rendered.add(number)
+            rendered = self.draft.slots[number].render(self)
+            found, self._found = self._found, outer
+            return rendered + "".join(self._show(problem) for problem in found)
+
+        return tokens.SLOT.sub(replace, html)
+
+    def plain(self, html: str) -> str:
+        """`html` as text, with formulas in Unicode and without citation marks."""
+        html, _ = tokens.lift_fragments(html, self.draft.fragments)
+        return text_of(
+            tokens.SLOT.sub(lambda slot: escape(self._plain_slot(tokens.number_of(slot[1] or slot[2]))), html)
+        )
+
+    def leftover_problems(self) -> str:
+        """Check the slots that nothing showed, and give the problems that have no place in the page."""
+        for number, slot in enumerate(self.draft.slots):
+            if number not in self._rendered:
+                slot.render(self)
+        return "".join(self._show(problem) for problem in sorted(self.problems))
+
+    def _plain_slot(self, number: int) -> str:
+        slot = self.draft.slots[number]
+        outer, self._found = self._found, []
+        text = slot.plain(self) if slot.plain else text_of(slot.render(self))
+        self._found = outer
+        return text
+
+    def _show(self, problem: Problem) -> str:
+        if self.problems[problem]:
+            return ""
+        self.problems[problem] = True
+        return problem_box(problem)
+
+
+def problem_box(problem: Problem) -> str:
+    detail = tag("code", escape(problem.detail)) if problem.detail else ""
+    return tag("span", escape(str(problem)) + detail, class_="tb-problem", role="alert")
+
+
+def hashed_path(name: str, data: bytes) -> str:
+    stem, extension = posixpath.splitext(name)
+    return f"{ASSETS}/{stem}.{hashlib.sha256(data).hexdigest()[:10]}{extension}"

@@ -1,0 +1,103 @@
+"""A page's code on its way through the workers, and its errors on their way back to true lines."""
+
+from collections.abc import Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any
+
+from tierbook.course.problems import Location, Problem
+from tierbook.execution.executor import Executor
+from tierbook.execution.jobs import Job, Outcome
+from tierbook.runner.errors import Error
+from tierbook.syntax.scanner.nodes import Snippet
+
+RUNNER = "tierbook.runner.protocol:handle"
+
+
+@dataclass(eq=False)
+class Task:
+    location: Location
+    code: Mapping[str, Snippet] = field(default_factory=dict)  # by role
+    request: dict[str, Any] | None = None  # for the runner; complete once the whole page has been read
+    job: Job | None = None
+    future: Future[Outcome] | None = None
+
+    @property
+    def outcome(self) -> Outcome:
+        assert self.future is not None
+        return self.future.result()
+
+
+class Tasks:
+    def __init__(self, executor: Executor) -> None:
+        self.executor = executor
+        self.setup: dict[str, Snippet] = {}
+        self.all: list[Task] = []
+        # Runs the setup before the other requests, so that a setup which hangs does so only once.
+        self.gate: Task | None = None
+
+    def add_setup(self, snippet: Snippet) -> str:
+        role = f"setup {len(self.setup) + 1}"
+        self.setup[role] = snippet
+        return role
+
+    def request(self, action: str, location: Location, code: Mapping[str, Snippet], **options: Any) -> Task:
+        sources = {role: snippet.source for role, snippet in code.items()}
+        self.all.append(Task(location, code, {"action": action, "code": sources, **options}))
+        return self.all[-1]
+
+    def submit(self, job: Job, location: Location, code: Mapping[str, Snippet]) -> Task:
+        self.all.append(Task(location, code, job=job, future=self.executor.submit(job)))
+        return self.all[-1]
+
+    def start(self) -> None:
+        """Send the requests, now that every setup fence is known."""
+        if self.gate:
+            self.send(self.gate)
+        for task in self.all:
+            if not task.future:
+                self.send(task, self.gate.future if self.gate else None)
+
+    def send(self, task: Task, after: Future[Outcome] | None = None) -> None:
+        assert task.request is not None
+        task.request = {**task.request, "setup": [snippet.source for snippet in self.setup.values()]}
+        task.job = Job(RUNNER, task.request, str(task.location))
+        task.future = self.executor.submit(task.job, after)
+
+    def outcome(self, task: Task) -> Outcome:
+        gate = self.gate
+        if gate and task is not gate and task.outcome.error and task.outcome is gate.outcome:
+            if role_of(task.outcome.error) in gate.code:  # A value hung, which is no reason to skip the rest.
+                self.send(task)
+        return task.outcome
+
+    def problem(self, error: Error, task: Task, context: str = "") -> Problem:
+        """An error at the page's own line, with the way from there to where it was raised."""
+        snippets = {f"<{role}>": snippet for role, snippet in {**self.setup, **task.code}.items()}
+        trail = [
+            (snippets[frame["file"]].locate(frame["line"]), frame)
+            if frame["file"] in snippets
+            else (Location(frame["file"], frame["line"]), frame)
+            for frame in error["frames"]
+            if frame["file"] in snippets or self._is_authors(frame["file"])
+        ]
+        location = next((place for place, frame in trail if frame["file"] in snippets), task.location)
+        is_ours = error["type"] in ("", "UnshowableError")
+        message = error["message"] if is_ours else f"{error['type']}: {error['message']}".rstrip(": ")
+        if trail and not error["message"]:
+            message += f" in '{trail[-1][1]['text']}'"
+        if trail and trail[-1][0] != location:
+            message += f" (at {trail[-1][0]})"
+        detail = "\n".join(f"line {place.line} of {place.path}: {frame['text']}" for place, frame in trail[-20:])
+        return Problem(location, context + message[:1000], detail if len(trail) > 1 else "")
+
+    @staticmethod
+    def _is_authors(file: str) -> bool:
+        """Workers name the author's files relative to the course."""
+        return not (file.startswith(("<", "/", "\\")) or file[1:2] == ":")
+
+
+def role_of(error: Error) -> str | None:
+    """The piece of the page's code that was running when `error` came."""
+    files = (frame["file"] for frame in error["frames"])
+    return next((file[1:-1] for file in files if file.startswith("<") and " " in file), None)

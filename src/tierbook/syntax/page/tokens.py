@@ -1,0 +1,58 @@
+"""Placeholders, which carry our parts through Markdown.
+
+They are made of Unicode's noncharacters, which are reserved for a program's own use: no extension reads
+them as markup, and they leave no trace in a heading's id.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+INLINE, BLOCK, BEGIN, END, STOP = "\ufde0\ufde1\ufde2\ufde3\ufde4"
+DIGITS = "".join(map(chr, range(0xFDD0, 0xFDDA)))
+TO_DIGITS, FROM_DIGITS = str.maketrans("0123456789", DIGITS), str.maketrans(DIGITS, "0123456789")
+
+RESERVED = re.compile("[\ufdd0-\ufdef]")
+SLOT = re.compile(f"<p>{BLOCK}([{DIGITS}]+){STOP}</p>|[{INLINE}{BLOCK}]([{DIGITS}]+){STOP}")
+BOUNDARY = re.compile(f"(<p>)?([{BEGIN}{END}])([{DIGITS}]+){STOP}(</p>)?")
+
+
+@dataclass(frozen=True)
+class Fragment:
+    """Markdown that is converted with its page, then lifted out for a feature to place."""
+
+    number: int
+    shape: Literal["blocks", "line", "span"]
+
+
+def token(kind: str, number: int) -> str:
+    return f"{kind}{str(number).translate(TO_DIGITS)}{STOP}"
+
+
+def number_of(digits: str) -> int:
+    return int(digits.translate(FROM_DIGITS))
+
+
+def lift_fragments(html: str, fragments: list[Fragment]) -> tuple[str, dict[Fragment, str]]:
+    """`html` without its fragments, and the HTML of each."""
+    lifted: dict[Fragment, str] = {}
+    open_fragments: list[Fragment] = []
+    pieces: list[list[str]] = [[]]
+    position = 0
+    for boundary in BOUNDARY.finditer(html):
+        before, kind, digits, after = boundary.groups("")
+        fragment = fragments[number_of(digits)]
+        if fragment.shape == "blocks" and before and after:
+            before = after = ""
+        elif fragment.shape == "line":
+            before, after = ("", after) if kind == BEGIN else (before, "")
+        pieces[-1] += [html[position : boundary.start()], before]
+        position = boundary.end()
+        if kind == BEGIN:
+            open_fragments.append(fragment)
+            pieces.append([])
+        elif fragment in open_fragments:
+            while fragment not in lifted or fragment in open_fragments:
+                lifted[open_fragments.pop()] = "".join(pieces.pop()).strip("\n")
+        pieces[-1].append(after)
+    return "".join(piece for level in pieces for piece in level) + html[position:], lifted

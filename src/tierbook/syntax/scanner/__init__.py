@@ -1,0 +1,1 @@
+"""Reads a page once, outside code, and records where everything is."""
