@@ -1,30 +1,70 @@
 """TeX to MathML, and to plain text."""
 
-import html
 import re
 from collections.abc import Mapping
 
-from math_core import LatexError, LatexToMathML
-
+from tierbook.syntax.tex.conversion import convert, is_known, unknown
 from tierbook.syntax.tex.errors import MacroError, TexError
+from tierbook.syntax.tex.expansion import LIBRARY, Expansion, Macro
+from tierbook.syntax.tex.library import UNITS
+from tierbook.syntax.tex.markup import finish
+from tierbook.syntax.tex.plain import to_plain
+from tierbook.syntax.tex.rewrites import REWRITES
+from tierbook.syntax.tex.tokens import arity, is_command, tokenise
 
 __all__ = ["MacroError", "TexError", "Typesetter"]
 
 
 class Typesetter:
     def __init__(self, macros: Mapping[str, str]) -> None:
+        self._macros: dict[str, Macro] = {}
+        self._typeset: dict[tuple[str, bool], str] = {}
         try:
-            self._converter = LatexToMathML(macros=dict(macros), fancy_error=False)
-        except LatexError as error:
-            index, _, message = str(error).split(":", 2)
-            raise MacroError(list(macros)[int(index.removeprefix("macro"))], message.strip()) from None
+            for name, body in macros.items():
+                if not re.fullmatch(r"\\?[a-zA-Z]+", name):
+                    raise TexError("a macro's name is made of letters only", 0)
+                self._macros[_command(name)] = Macro(body, arity(body))
+            self._defined = [*self._macros, *LIBRARY, *REWRITES]
+            # Bodies first, so that a fault is blamed on its own macro and not on one that uses it.
+            for name in macros:
+                self._check_body(macros[name])
+            for name in macros:
+                self._check_ends(_command(name))
+        except TexError as error:
+            raise MacroError(name, error.message) from None
 
     def mathml(self, tex: str, display: bool) -> str:
-        try:
-            return self._converter.convert_with_local_state(tex, displaystyle=display)
-        except LatexError as error:
-            offset, message = str(error).split(": ", 1)
-            raise TexError(message, int(offset)) from None
+        """One `<math>` element. Raises TexError."""
+        if (tex, display) not in self._typeset:
+            tokens = Expansion(tex, self._macros).formula()
+            self._typeset[tex, display] = finish(convert(tokens, display, self._defined), display)
+        return self._typeset[tex, display]
 
     def plain(self, tex: str) -> str:
-        return html.unescape(re.sub("<[^>]*>", "", self.mathml(tex, False)))
+        """Readable text, such as β₁. Raises TexError."""
+        return to_plain(self.mathml(tex, False))
+
+    def _check_body(self, body: str) -> None:
+        """A body may be half of something, such as `\\left(`, so it cannot be typeset alone."""
+        tokens = tokenise(body)
+        texts = [token.text for token in tokens]
+        if texts.count("{") != texts.count("}"):
+            raise TexError("its braces do not pair up", 0)
+        for token in filter(is_command, tokens):
+            if token.text not in self._defined and token.text not in UNITS and not is_known(token.text):
+                raise unknown(token, self._defined)
+
+    def _check_ends(self, command: str) -> None:
+        reached: set[str] = set()
+        waiting = [command]
+        while waiting:
+            for token in tokenise(self._macros[waiting.pop()].body):
+                if token.text == command:
+                    raise TexError("it is defined in terms of itself, so it would expand without end", 0)
+                if token.text in self._macros and token.text not in reached:
+                    reached.add(token.text)
+                    waiting.append(token.text)
+
+
+def _command(name: str) -> str:
+    return "\\" + name.removeprefix("\\")

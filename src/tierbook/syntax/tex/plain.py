@@ -1,0 +1,94 @@
+"""MathML as one line of Unicode, for titles and contents lists."""
+
+import html
+import re
+import unicodedata
+
+PIECE = re.compile(r"<(/?)(\w+)([^>]*)>|([^<]+)")
+RAISED = dict(
+    zip(
+        "0123456789+−=()abcdefghijklmnoprstuvwxyzT⊤⊺∘",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᵀᵀ°",
+        strict=True,
+    )
+) | {mark: mark for mark in "′″‴*∗†"}
+LOWERED = dict(zip("0123456789+−=()aehijklmnoprstuvxβ", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦ", strict=True))
+COMBINING = dict(
+    zip(
+        "ˆ¯˜˙¨ˇ˘´`˚\u0332→",
+        "\u0302\u0304\u0303\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u0305\u20d7",
+        strict=True,
+    )
+)
+SPACED = frozenset("=≠≈≡∼≃∝<>≤≥≪≫∈∉⊂⊆→←↦⇒⇔⟹⟺∣+−±×")
+INVISIBLE = re.compile("[\u2061-\u2064\ufe00\ufe01\u200b]")
+APPLIED = "\u2061"
+
+
+def to_plain(mathml: str) -> str:
+    open_elements: list[tuple[str, list[str]]] = [("", [])]
+    for closing, name, attributes, text in PIECE.findall(mathml):
+        if text:
+            open_elements[-1][1].append(html.unescape(text))
+        elif attributes.endswith("/"):
+            open_elements[-1][1].append(" " if name == "mspace" and "width" in attributes else "")
+        elif closing:
+            element = _element(*open_elements.pop())
+            open_elements[-1][1].append(element)
+        else:
+            open_elements.append(("stack" if 'linethickness="0"' in attributes else name, []))
+    line = INVISIBLE.sub("", re.sub(APPLIED + r"(?![(\[])", " ", open_elements[0][1][0]))
+    # Styled letters such as 𝐱 become ordinary ones, which search finds and every font has.
+    line = "".join(unicodedata.normalize("NFKC", c) if c >= "\U0001d400" else c for c in line)
+    return " ".join(line.split())
+
+
+def _element(name: str, parts: list[str]) -> str:
+    match name, parts:
+        case "mphantom", _:
+            return ""
+        case "mfrac", [top, bottom]:
+            return f"{_grouped(top)}/{_grouped(bottom)}"
+        case "stack", [top, bottom]:
+            return f"{top}, {bottom}"
+        case "msqrt", _:
+            return "√" + _grouped(_row(parts))
+        case "mroot", [base, index]:
+            return f"{_script(index, RAISED, '')}√{_grouped(base)}"
+        case "mover", [base, mark] if mark in COMBINING or (len(mark) == 1 and unicodedata.combining(mark)):
+            return "".join(letter + COMBINING.get(mark, mark) for letter in base)
+        case "mover" | "munder", [base, "⏞" | "⏟" | "\u0332"]:
+            return base
+        case "msub" | "munder", [base, below]:
+            return base + _script(below, LOWERED, "_")
+        case "msup" | "mover", [base, above]:
+            return base + _script(above, RAISED, "^")
+        case "msubsup" | "munderover", [base, below, above]:
+            return base + _script(below, LOWERED, "_") + _script(above, RAISED, "^")
+        case "mtable", _:
+            return "; ".join(parts)
+        case "mtr", _:
+            return " ".join(parts)
+        case "mrow" | "math" | "mtd" | "mpadded", _:
+            return _row(parts)
+    return "".join(parts)
+
+
+def _row(parts: list[str]) -> str:
+    row = ""
+    for part in parts:
+        # A sign that follows nothing, a bracket or another operator belongs to its number.
+        binary = part in SPACED and (part not in "+−±" or row.rstrip()[-1:] not in {"", *"([,", *SPACED})
+        row += f" {part} " if binary else ", " if part == "," else part
+    return row
+
+
+def _grouped(text: str) -> str:
+    return f"({text.strip()})" if re.search("[ /\u2061]", text.strip()) else text
+
+
+def _script(text: str, letters: dict[str, str], sign: str) -> str:
+    tight = text.replace(" ", "")
+    if all(letter in letters for letter in tight):
+        return "".join(letters[letter] for letter in tight)
+    return sign + _grouped(text)
