@@ -5,7 +5,7 @@ shifted and scaled versions of them, which give the same fits and keep every num
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from math import comb
 
@@ -70,23 +70,7 @@ class Design(ABC):
 
     def read(self, x: Data) -> tuple[Floats, bool]:
         """New inputs as rows, and whether they are one point and not a list of points."""
-        width = self.x.shape[1]
-        if self.labels and (given := inputs.labels(x)) and given != self.labels:
-            if missing := [label for label in self.labels if label not in given]:
-                raise FitError(f"The fit needs the column {missing[0]!r}, but x has {', '.join(given)}.")
-            x = {str(key): x[key] for key in x}
-            x = {label: x[label] for label in self.labels}
-        if isinstance(x, Mapping):
-            x = list(x.values()) if all(map(np.isscalar, x.values())) else inputs.table(x, "x")
-            x = x[0] if width == 1 and isinstance(x, list) and len(x) == 1 else x
-        array = inputs.numbers(x, "x")
-        if width == 1 and array.ndim < 2:
-            return array.reshape(-1, 1), array.ndim == 0
-        if array.ndim > 2 or array.shape[-1:] != (width,):
-            raise FitError(
-                f"Each point needs one number per input, {width} in all, but x has shape {array.shape}."
-            )
-        return np.atleast_2d(array), array.ndim == 1
+        return inputs.points(x, self.x.shape[1], self.labels)
 
 
 class Linear(Design):

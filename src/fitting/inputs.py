@@ -43,6 +43,20 @@ def column(values: Data, name: str) -> Floats:
     return array.reshape(-1)
 
 
+def yes_or_no(values: Data, name: str) -> Floats:
+    """One 0 or 1 for each point. False and True count as those."""
+    advice = (
+        f"{name} should be 0 or 1, or False or True. A comparison such as species == 'Adelie' gives that."
+    )
+    try:
+        array = column(values, name)
+    except FitError as error:
+        raise FitError(f"{error} {advice}") from None
+    if len(others := np.flatnonzero((array != 0) & (array != 1))):
+        raise FitError(f"{name}[{others[0]}] is {array[others[0]]:g}. {advice}")
+    return array
+
+
 def labels(values: Data) -> tuple[str, ...]:
     """The column names of a dictionary or a pandas table. Other data have none."""
     return tuple(map(str, values if isinstance(values, Mapping) else getattr(values, "columns", ())))
@@ -58,6 +72,28 @@ def table(values: Data, name: str) -> Floats:
     if array.ndim not in (1, 2):
         raise FitError(f"{name} should have a row of numbers for each point, but its shape is {array.shape}.")
     return array[:, None] if array.ndim == 1 else array
+
+
+def points(x: Data, width: int, names: tuple[str, ...] = ()) -> tuple[Floats, bool]:
+    """Inputs to predict at, as rows of this width, and whether x was one point and not a list of them."""
+    if names and hasattr(x, "to_dict") and x.ndim == 1 and set(names) <= set(x.index) and width > 1:
+        x = x.to_dict()  # One row of a pandas table.
+    if labels(x):
+        by_name = dict(zip(labels(x), x.keys(), strict=True))
+        if missing := [name for name in names if name not in by_name]:
+            raise FitError(f"The fit needs the column {missing[0]!r}, but x has {', '.join(by_name)}.")
+        chosen = {name: x[by_name[name]] for name in names or by_name}
+        single = all(np.ndim(value) == 0 for value in chosen.values())
+        array = table({name: np.atleast_1d(value) for name, value in chosen.items()}, "x")
+    else:
+        array = numbers(x, "x")
+        single = array.ndim == (0 if width == 1 else 1)
+        array = array.reshape(-1, 1) if width == 1 and array.ndim < 2 else np.atleast_2d(array)
+    if array.shape[1:] != (width,):
+        raise FitError(
+            f"Each point needs one number for each input, {width} in all, but x has {array.shape[-1]}."
+        )
+    return array, single
 
 
 def same_length(arrays: Mapping[str, Array]) -> None:

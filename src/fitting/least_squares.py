@@ -100,8 +100,7 @@ class Fit(Regression):
     def standard_errors(self) -> Floats:
         """How much each coefficient would vary between samples: RSE × √diagonal of (XᵀX)⁻¹."""
         with many_digits():
-            spread = sum(self._design.in_original_units(axis) ** 2 for axis in self._projection.unit_axes())
-            return frozen(np.sqrt(spread * self._noise_variance()))  # type: ignore[call-overload]
+            return self._projection.standard_errors(self._noise_variance())
 
     def coefficient_intervals(self, level: float = 0.95) -> Interval:
         """A confidence interval for each coefficient."""

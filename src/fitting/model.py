@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from . import inputs
 from .arrays import Array, Data, Floats, OneOrMany, frozen
 from .design import Design
 from .errors import FitError
@@ -96,6 +97,14 @@ class Regression(Model):
     def residuals(self) -> Floats:
         """y − ŷ: positive above the fit, and negative below it."""
         return frozen(self._design.combine(self._weights, self._design.x, subtract_from=self.y))
+
+    def mean_squared_error(self, x: Data, y: Data) -> float:
+        """The mean of (y − ŷ)² over these points, which may be ones that the fit has not seen."""
+        rows, y = self._design.read(x)[0], inputs.column(y, "y")
+        inputs.same_length({"x": rows, "y": y})
+        if not len(y):
+            raise FitError("There are no points to measure the error on.")
+        return float(np.mean(self._design.combine(self._weights, rows, subtract_from=y) ** 2))
 
 
 class _NoSlopeError(FitError, AttributeError):

@@ -13,7 +13,7 @@ from .arrays import Array, Floats, frozen, scale_for
 from .design import ONES, Design, Powers
 from .errors import DependentColumnsError, FitError
 from .precise.decimals import many_digits, settled
-from .precise.pairs import Pair
+from .precise.pairs import Pair, product
 from .precise.sums import sums_of_products
 
 ROUNDING = Decimal.from_float(2.0**-51)  # What a few roundings do to a float, relative to its size.
@@ -25,17 +25,23 @@ class Projection:
 
     `axes[k]` is the recipe for the k-th perpendicular axis, as weights of the first k + 1 columns,
     and `squares[k]` is its squared length. `weights` is the recipe for the fitted values.
+
+    `only` picks some of the rows. `emphasis` multiplies each row by a number between 0 and 1.
     """
 
-    def __init__(self, design: Design, y: Floats) -> None:
+    def __init__(
+        self, design: Design, y: Floats, only: Array | None = None, emphasis: Floats | None = None
+    ) -> None:
+        x, y = (design.x, y) if only is None else (design.x[only], y[only])
+        y_scale = scale_for(y)
         self.design = design
-        self.y_scale = scale_for(y)
         self.axes: list[Array] = []
         self.squares: list[Decimal] = []
         ones = [] if design.intercept else [ONES]  # The mean of y is wanted either way.
 
         def columns_at(rows: slice) -> list[Pair]:
-            return [*ones, *design.columns(design.x[rows]), Pair(y[rows] * self.y_scale)]
+            columns = [*ones, *design.columns(x[rows]), Pair(y[rows] * y_scale)]
+            return columns if emphasis is None else [product(each, Pair(emphasis[rows])) for each in columns]
 
         with many_digits():
             table = sums_of_products(columns_at, len(y))
@@ -43,12 +49,13 @@ class Projection:
             self._lengths = np.sqrt(sums.diagonal())
             for k in range(design.size):
                 shadow, left_over = self._project(sums[k, : k + 1])
-                axis = np.append(-shadow, Decimal(1))
-                self._check_independent(axis, left_over)
+                axis = np.array([*-shadow, Decimal(1)])
+                if only is None and emphasis is None:
+                    self._check_independent(axis, left_over)
                 self.axes.append(axis)
                 self.squares.append(left_over)
             shadow, left_over = self._project(sums[-1])
-            unit = 1 / Decimal.from_float(self.y_scale)
+            unit = 1 / Decimal.from_float(y_scale)
             self.weights = np.array([settled(weight, self._lengths[-1]) * unit for weight in shadow])
             self.rss = left_over * unit**2
             self.squares_about_zero = sum_yy * unit**2
@@ -61,6 +68,12 @@ class Projection:
                 np.append(axis / square.sqrt(), [Decimal(0)] * (self.design.size - len(axis)))
                 for axis, square in zip(self.axes, self.squares, strict=True)
             ]
+
+    def standard_errors(self, noise_variance: Decimal) -> Floats:
+        """Noise moves the fit along each unit axis independently, so the variances add up."""
+        with many_digits():
+            moves = np.array([self.design.in_original_units(axis) for axis in self.unit_axes()])
+            return frozen(np.sqrt((moves * moves).sum(axis=0) * noise_variance))
 
     def coordinates(self, x: Floats) -> Floats:
         """Where each row of x lies along the unit axes. For the fitted data this is the Q of QR."""

@@ -31,7 +31,7 @@ def sums_of_products(columns_at: Callable[[slice], list[Pair]], length: int) -> 
             _add_products(_digits(columns), by_place)
         for place, sums in by_place.items():
             total = total + sums.astype(object) * BASE ** (2 * PLACES - 2 - place)
-    return total / Decimal(BASE ** (2 * PLACES))
+    return np.asarray(total / Decimal(BASE ** (2 * PLACES)))
 
 
 def _digits(columns: list[Pair]) -> Floats:
