@@ -8,6 +8,16 @@ from pathlib import Path
 CORE = frozenset(Path(__file__).with_name("core-characters.txt").read_text("utf-8"))
 # More characters than this may not fit on a phone's line.
 LONG = 14
+REPLACEMENTS = {
+    # Chromium misplaces a stretched combining line, so CSS draws it; the sign is left for screen readers.
+    '<mo stretchy="true">\u0332</mo></mover>': '<mo class="tb-overline">¯</mo></mover>',
+    '<mo stretchy="true">\u0332</mo></munder>': '<mo class="tb-underline">_</mo></munder>',
+    # The font has wide forms of the combining tilde only.
+    '<mo stretchy="true">~</mo>': '<mo stretchy="true">\u0303</mo>',
+    # math-core props an arrow's label under a wide space, which in Chromium only lifts it far off the arrow.
+    '<mover><mrow><mspace width="0.4286em"/>': '<mrow><mrow><mspace width="0.4286em"/>',
+    '<mspace width="3.5em"/></mover>': "</mrow>",
+}
 
 
 def finish(mathml: str, display: bool) -> str:
@@ -15,12 +25,20 @@ def finish(mathml: str, display: bool) -> str:
         mathml = re.sub(r'<mrow class="menclose-\w+"></mrow>', "", mathml)
         mathml = re.sub(r'<menclose notation="([^"]*)"', r'<mrow data-tb-enclose="\1"', mathml)
         mathml = mathml.replace("</menclose>", "</mrow>")
+    for written, better in REPLACEMENTS.items():
+        mathml = mathml.replace(written, better)
+    # Chromium ignores the size of a \big bracket that carries a script, unless it has a neighbour.
+    mathml = re.sub(r"(<msu\w+>)(<mo [^>]*minsize[^>]*>[^<]*</mo>)", r"\1<mrow><mi></mi>\2</mrow>", mathml)
     # The style sheet keeps an author's hue, at a lightness that suits the page.
     mathml = re.sub(r'(<\w+ [^<>]*?)(?<=[";])color:#', r"\1--tb-hue:#", mathml)
-    text = html.unescape(re.sub("<[^>]*>", "", mathml))
     classes = "tb-math"
-    if not CORE.issuperset(text):
+    # A word's rare letters can come from any font.
+    if not CORE.issuperset(_text(re.sub("<mtext>.*?</mtext>", "", mathml))):
         classes += " tb-math--full"
-    if not display and len(text) > LONG:
+    if not display and len(_text(mathml)) > LONG:
         classes += " tb-math--long"
     return f'<math class="{classes}"{mathml.removeprefix("<math")}'
+
+
+def _text(mathml: str) -> str:
+    return html.unescape(re.sub("<[^>]*>", "", mathml))

@@ -57,7 +57,7 @@ def _element(name: str, parts: list[str]) -> str:
             return f"{_script(index, RAISED, '')}√{_grouped(base)}"
         case "mover", [base, mark] if mark in COMBINING or (len(mark) == 1 and unicodedata.combining(mark)):
             return "".join(letter + COMBINING.get(mark, mark) for letter in base)
-        case "mover" | "munder", [base, "⏞" | "⏟" | "\u0332"]:
+        case "mover" | "munder", [base, "⏞" | "⏟" | "_"]:
             return base
         case "msub" | "munder", [base, below]:
             return base + _script(below, LOWERED, "_")
