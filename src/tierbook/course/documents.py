@@ -31,11 +31,12 @@ class Citation:
     level: int | None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Simplification:
     target: str
     anchor: str
     level: int | None
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Term:
 @dataclass
 class Document:
     source: str  # relative to docs/, with forward slashes
-    url: str  # relative to the site, not percent-encoded twice
+    url: str  # relative to the site, and percent-encoded
     title: str = ""  # plain text
     question: str = ""  # HTML without links
     levels: list[int] = field(default_factory=list)

@@ -76,6 +76,12 @@ class Course:
     def numbered_title(self, document: Document) -> str:
         return f"{self.section_numbers.get(document.source, '')} {document.title}".strip()
 
+    def next_section(self, document: Document) -> Document | None:
+        chapter, number = self.chapters.of(document.source), self.section_numbers.get(document.source)
+        position = int(number.split(".")[1]) if number else None
+        following = self.sections[chapter][position : position + 1] if chapter and position else []
+        return following[0] if following else None
+
     def find(self, name: str, start: Document) -> list[Target]:
         """Where `id` or `page.md#id` leads: to this page, else to a label, else to every page with that id."""
         path, _, anchor = name.rpartition("#")

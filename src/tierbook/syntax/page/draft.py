@@ -33,16 +33,19 @@ class Slot:
 
 
 class Draft:
-    def __init__(self, workshop: Workshop, document: Document, foreign_blocks: Collection[str] = ()) -> None:
+    def __init__(self, workshop: Workshop, document: Document) -> None:
         self.workshop = workshop
         self.settings = workshop.settings
         self.document = document
-        self.foreign_blocks = foreign_blocks  # the site's own pymdownx blocks
+        self.foreign_blocks: Collection[str] = ()  # the site's own pymdownx blocks
         self.tasks = Tasks(workshop.executor)
         self.values = Values(self.tasks)
         self.level: int | None = None
         self.nesting = 0
         self.uses_format = False
+        self.question: Fragment | None = None
+        # Each fills in text of the document that other pages show, before any page is rendered.
+        self.descriptions: list[Check] = []
         self.slots: list[Slot] = []
         self.fragments: list[Fragment] = []
         self.lines: list[str] = []

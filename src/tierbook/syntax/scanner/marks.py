@@ -19,6 +19,11 @@ class Formula:
     closing: str  # empty where a display is never closed
     location: Location
 
+    @property
+    def is_environment(self) -> bool:
+        """Whether `tex` holds its own opening and closing."""
+        return bool(self.closing) and self.opening.startswith("\\begin")
+
 
 @dataclass(frozen=True)
 class Cite:
@@ -200,7 +205,7 @@ class _Paragraph:
 
     def formula(self, start: int, end: int, opening: str, closing: str) -> int:
         if closing and opening.startswith(r"\begin"):
-            tex, opening, closing = self.text[start:end], "$$", "$$"
+            tex = self.text[start:end]
         else:
             tex = self.text[start + len(opening) : end - len(closing)]
         if "\n" in tex and self.lines[self.line_of(start)].text.lstrip().startswith(">"):

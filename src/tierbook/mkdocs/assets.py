@@ -1,0 +1,63 @@
+"""The style sheet, scripts and data that Tierbook adds to a site."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from mkdocs.config.config_options import ExtraScriptValue
+from mkdocs.config.defaults import MkDocsConfig
+
+from tierbook.course.outline import Course
+from tierbook.course.settings import Settings
+from tierbook.runtime.site import Pack
+from tierbook.syntax.page.output import ASSETS, hashed_path
+
+BOOT = Path(__file__).parents[1] / "web" / "boot.js"
+OUTLINE = f"{ASSETS}/outline.json"
+
+
+class SiteAssets:
+    def __init__(self, config: MkDocsConfig, settings: Settings, course_id: str | None) -> None:
+        self.config = config
+        self.settings = settings
+        self.course_id = course_id
+        self._own = (config.extra_css, config.extra_javascript, config.extra.get("polyfills") or [])
+
+    def link(self, pack: Pack, course: Course) -> dict[str, Path | bytes]:
+        """Add them to the theme's lists, and give the files by site path."""
+        published = {
+            "course": self.course_id,
+            "python": pack.python,
+            "outline": OUTLINE,
+            "timeLimit": self.settings.reader_time_limit,
+            "words": self.settings.words.table,
+        }
+        boot = f"globalThis.tierbook={_json(published)};\n{BOOT.read_text('utf-8')}".encode()
+        boot_path = hashed_path("site.js", boot)
+        bundle = ExtraScriptValue(pack.script)
+        bundle.type = "module"
+        styles, scripts, head_scripts = self._own
+        self.config.extra_css = [pack.stylesheet, *styles]  # The author's own come later, and win.
+        self.config.extra_javascript = [bundle, *scripts]
+        self.config.extra["polyfills"] = [boot_path, *head_scripts]  # Material's one list of scripts in <head>
+        pages = {
+            document.url: [label.id for label in exercises]
+            for document in course.documents.values()
+            if (exercises := document.exercises)
+        }
+        return {**pack.files, boot_path: boot, OUTLINE: _json({"pages": pages}).encode()}
+
+
+def write_files(files: Mapping[str, Path | bytes], site: Path) -> None:
+    for folder in {(site / path).parent for path in files}:
+        folder.mkdir(parents=True, exist_ok=True)
+    for path, content in files.items():
+        if isinstance(content, Path):
+            shutil.copyfile(content, site / path)
+        else:
+            (site / path).write_bytes(content)
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))

@@ -1,0 +1,182 @@
+"""One build of a course, step by step as MkDocs goes."""
+
+import os
+from html import escape, unescape
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink
+
+from tierbook.course.documents import Document
+from tierbook.course.files import decode
+from tierbook.course.front_matter import read_front_matter
+from tierbook.course.outline import Chapters, Course
+from tierbook.course.problems import Problem
+from tierbook.course.settings import Settings
+from tierbook.course.sources import Library, read_library
+from tierbook.execution.executor import Executor
+from tierbook.mkdocs import chapters
+from tierbook.mkdocs.assets import SiteAssets
+from tierbook.mkdocs.options import ConfigFile
+from tierbook.mkdocs.report import Progress
+from tierbook.runtime.site import Pack, pack
+from tierbook.syntax.extension import COMPANIONS, FormatExtension
+from tierbook.syntax.format import FEATURES
+from tierbook.syntax.manuscript import Finished, Manuscript, PageSource
+from tierbook.syntax.page import tokens
+from tierbook.syntax.page.output import Output
+from tierbook.syntax.page.workshop import Workshop
+from tierbook.syntax.tex import MacroError, Typesetter
+
+# Material's default, which would send every reader to another host before the first paint.
+GOOGLE_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
+
+
+class Build:
+    files: Files
+    nav: Navigation
+    course: Course
+    pack: Pack
+
+    def __init__(
+        self, config: MkDocsConfig, settings: Settings, file: ConfigFile, executor: Executor, assets: SiteAssets
+    ) -> None:
+        self.config = config
+        self.settings = settings
+        self.config_file = file
+        self.assets = assets
+        self.workshop = Workshop(settings, executor, self._library(), self._typesetter(), Chapters(), FEATURES)
+        self.sources: dict[str, PageSource] = {}
+        self.manuscripts: dict[str, Manuscript] = {}
+        self.finished: dict[str, Finished] = {}
+        self.site_files: dict[str, Path | bytes] = {}
+        self._chapter_problems: list[Problem] = []
+        self._site_extensions = config.markdown_extensions
+
+    def _path(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.settings.root)).as_posix()
+
+    def _library(self) -> Library:
+        sources = self.settings.sources
+        path = self._path(sources)
+        return read_library(sources.read_bytes(), path) if sources.is_file() else Library(path)
+
+    def _typesetter(self) -> Typesetter:
+        macros = dict(self.settings.macros)
+        while True:
+            try:
+                return Typesetter(macros)
+            except MacroError as error:
+                self.config_file.report(error.name, f"bad TeX in the macro '{error.name}': {error.message}")
+                del macros[error.name]
+
+    def read(self, file: File) -> PageSource:
+        if file.src_uri not in self.sources:
+            path = self._path(self.settings.docs / file.src_uri)
+            text, problems = decode(file.content_bytes, path)
+            if problems:
+                file.content_string = text  # MkDocs would stop at the file, and report nothing else.
+            self.sources[file.src_uri] = PageSource(
+                path, text, read_front_matter(text, path, file.name == "index"), problems
+            )
+        return self.sources[file.src_uri]
+
+    def add_chapters(self, files: Files) -> None:
+        self.files = files
+        self.workshop.chapters, self._chapter_problems = chapters.find_chapters(files, self.read)
+        chapters.add_notes_files(self.workshop.chapters, files, self.config, self.settings.words)
+        theme = self.config.theme
+        if self.workshop.chapters.by_folder and theme.get("font") == GOOGLE_FONTS and not self.config_file.find("font"):
+            theme["font"] = False
+
+    def arrange(self, nav: Navigation) -> None:
+        self.nav = nav
+        chapters.put_notes_last(self.workshop.chapters, nav, self.files)
+
+    def open_page(self, page: Page, markdown: str) -> None:
+        """Have Markdown take this page, and only this page, through the format."""
+        title = vars(page).get("title") or page.meta.get("title") or ""
+        document = Document(page.file.src_uri, page.url, str(title))
+        manuscript = Manuscript(self.workshop, document, self.read(page.file), markdown)
+        self.manuscripts[document.source] = manuscript
+        site = self._site_extensions = self.config.markdown_extensions
+        names = {name.removeprefix("markdown.extensions.") for name in site if isinstance(name, str)}
+        companions = [name for name in COMPANIONS if manuscript.needs_companions and name not in names]
+        self.config.markdown_extensions = [*site, *companions, FormatExtension(manuscript)]  # type: ignore[list-item]
+
+    def close_page(self, page: Page, html: str) -> None:
+        self.config.markdown_extensions = self._site_extensions
+        manuscript = self.manuscripts[page.file.src_uri]
+        manuscript.converted(html, unescape(str(page.title)))
+        if hasattr(page, "excerpt") and manuscript.draft.slots:
+            page.markdown = "\n".join(manuscript.draft.lines)  # The blog converts it again, for its excerpts.
+
+    def finish(self) -> list[Problem]:
+        """Number the course, fill every page, and give all the problems."""
+        in_nav = [page.file.src_uri for page in self.nav.pages if page.file.src_uri in self.manuscripts]
+        manuscripts = [self.manuscripts[source] for source in dict.fromkeys([*in_nav, *self.manuscripts])]
+        documents = [manuscript.document for manuscript in manuscripts]
+        self.pack = pack(self.settings, self._data_files(), any(d.needs_python for d in documents))
+        for entry, message in self.pack.problems:
+            self.config_file.report(entry, message)
+        self.workshop.executor.wait(Progress("Running the course's code"))
+        self.course = Course(documents, self.workshop.chapters, self.pack.importable)
+        for manuscript in manuscripts:
+            manuscript.describe(self.course)
+        problems = sorted({*self.config_file.problems, *self.workshop.library.problems, *self._chapter_problems})
+        for source, manuscript in self.manuscripts.items():
+            self.finished[source] = manuscript.finish(self.course, problems)
+            self._hand_back(manuscript, self.finished[source])
+        if self.config.nav is None:
+            chapters.name_chapter_folders(self.course, self.files)
+        if any(manuscript.draft.uses_format for manuscript in manuscripts):
+            self.site_files = self.assets.link(self.pack, self.course)
+        for finished in self.finished.values():
+            self.site_files |= finished.files
+            problems += finished.problems
+        return sorted(set(problems))
+
+    def _data_files(self) -> dict[str, Path]:
+        return {
+            file.src_uri: Path(file.abs_src_path)
+            for file in self.files
+            if file.src_dir == self.config.docs_dir
+            and file.abs_src_path
+            and file.inclusion.is_included()
+            and not file.is_documentation_page()
+        }
+
+    def _hand_back(self, manuscript: Manuscript, finished: Finished) -> None:
+        """Give MkDocs the finished page, its title and its contents list."""
+        document = manuscript.document
+        page = self.files.src_uris[document.source].page
+        assert page is not None
+        page.content = finished.html
+        if not (manuscript.draft.uses_format or manuscript.draft.slots):
+            return
+        _fill_contents(list(page.toc), finished.output)
+        title = manuscript.given_title or document.title
+        number = self.course.section_numbers.get(document.source, "")
+        if manuscript.draft.uses_format or tokens.RESERVED.search(str(page.title)):
+            page.title = escape(f"{number} {title.removeprefix(f'{number} ')}".strip(), quote=False)
+            if "title" in page.meta:
+                page.meta["title"] = page.title
+
+    def fill_excerpts(self, view: Page, excerpts: list[Page]) -> None:
+        for excerpt in excerpts:
+            manuscript = self.manuscripts.get(excerpt.file.src_uri)
+            if manuscript and manuscript.draft.slots and excerpt.content:
+                out = manuscript.output(self.course, view.url or "./")
+                html, _ = tokens.lift_fragments(excerpt.content, manuscript.draft.fragments)
+                excerpt.content = out.fill(html)
+                _fill_contents([*excerpt.toc, *view.toc], out)
+
+
+def _fill_contents(entries: list[AnchorLink], out: Output) -> None:
+    for entry in entries:
+        if tokens.RESERVED.search(entry.title):
+            entry.title = escape(out.plain(entry.title), quote=False)
+        _fill_contents(entry.children, out)

@@ -1,0 +1,117 @@
+"""The plugin's options, checked and turned into a course's settings."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config import config_options as option
+from mkdocs.config.base import Config
+from mkdocs.config.defaults import MkDocsConfig
+
+from tierbook.course.problems import Location, Problem, near_match
+from tierbook.course.settings import LevelName, Settings
+from tierbook.course.words import BLANK, Words, english
+
+
+class Options(Config):  # type: ignore[no-untyped-call]
+    enabled = option.Type(bool, default=True)
+    modules = option.ListOfItems(option.Type(str), default=[])
+    packages = option.ListOfItems(option.Type(str), default=[])
+    sources = option.Type(str, default="sources.bib")
+    figures = option.Type(str, default="scripts/figures")
+    levels = option.Type((list, dict), default=[])
+    macros = option.DictOfItems(option.Type(str), default={})
+    words = option.DictOfItems(option.Type(str), default={})
+    time_limit = option.Type((int, float), default=60)
+    reader_time_limit = option.Type((int, float), default=10)
+    course_id = option.Optional(option.Type(str))
+
+
+class ConfigFile:
+    """Finds the line of mkdocs.yml that a problem is about."""
+
+    def __init__(self, path: Path) -> None:
+        self.name = path.name
+        self.lines = path.read_text("utf-8-sig", "replace").splitlines() if path.is_file() else []
+        self.problems: list[Problem] = []
+
+    def find(self, text: str, start: int = 1) -> int | None:
+        word = re.compile(rf"^[^#]*(?<![\w./-]){re.escape(text)}(?![\w./-])")
+        return next((n for n, line in enumerate(self.lines, 1) if n >= start and word.match(line)), None)
+
+    def report(self, text: str, message: str) -> None:
+        plugin = self.find("tierbook") or 1
+        self.problems.append(Problem(Location(self.name, self.find(text, plugin) or plugin), message))
+
+
+def read_settings(options: Options, config: MkDocsConfig, root: Path, file: ConfigFile) -> Settings:
+    words = Words(_translations(options.words, file))
+    return Settings(
+        root=root,
+        docs=Path(config.docs_dir).resolve(),
+        cache=root / ".cache" / "tierbook",
+        sources=root / options.sources,
+        figures=root / options.figures,
+        modules=_modules(options.modules, root, file),
+        packages=tuple(options.packages),
+        levels=_levels(options.levels, words, file),
+        macros={name.lstrip("\\"): tex for name, tex in options.macros.items()},
+        words=words,
+        time_limit=_seconds(options, "time_limit", file),
+        reader_time_limit=_seconds(options, "reader_time_limit", file),
+        typeset_maths=not any("arithmatex" in str(name).lower() for name in config.markdown_extensions),
+    )
+
+
+def _seconds(options: Options, name: str, file: ConfigFile) -> float:
+    if 0 < options[name] <= 86_400:
+        return float(options[name])
+    file.report(name, f"'{name}' is in seconds, above 0 and at most 86,400")
+    return float(Options()[name])
+
+
+def _modules(entries: list[str], root: Path, file: ConfigFile) -> tuple[Path, ...]:
+    modules: dict[str, Path] = {}
+    for entry in entries:
+        path = root / entry.replace("\\", "/")
+        if not path.exists():
+            neighbours = (other.relative_to(root).as_posix() for other in root.glob("src/*"))
+            hint = near_match(entry, neighbours) or "; give its path from the folder of this file"
+            file.report(entry, f"the module '{entry}' does not exist{hint}")
+        elif not path.stem.isidentifier() or (path.is_file() and path.suffix != ".py"):
+            file.report(entry, f"'{entry}' cannot be imported; name a .py file or a package's folder")
+        elif modules.setdefault(path.stem, path) != path:
+            file.report(entry, f"two modules are called '{path.stem}'; rename one")
+    return tuple(modules.values())
+
+
+def _levels(given: list[Any] | dict[Any, Any], words: Words, file: ConfigFile) -> tuple[LevelName, ...]:
+    """A list in order, or a mapping from L1, L2 and L3. Each is a name, or a name and a description."""
+    by_code = given if isinstance(given, dict) else {f"L{n}": entry for n, entry in enumerate(given, 1)}
+    levels = {
+        f"L{n}": {part: words.text(f"level.{n}.{part}") for part in ("name", "description")} for n in (1, 2, 3)
+    }
+    for key, entry in by_code.items():
+        code = f"L{str(key).upper().removeprefix('L')}"
+        if isinstance(entry, dict) and len(entry) == 1 and not entry.keys() & {"name", "description"}:
+            entry = dict(zip(("name", "description"), *entry.items(), strict=True))
+        entry = {"name": entry} if isinstance(entry, str) else entry
+        is_text = isinstance(entry, dict) and all(isinstance(text, str) for text in entry.values())
+        if code in levels and is_text and entry.keys() <= levels[code].keys():
+            levels[code] |= entry
+        else:
+            file.report("levels", "'levels' lists up to three levels, each as {name: …, description: …}")
+    return tuple(LevelName(**level) for level in levels.values())
+
+
+def _translations(given: Mapping[str, str], file: ConfigFile) -> dict[str, str]:
+    translations = {}
+    for key, text in given.items():
+        if key not in english():
+            file.report(key, f"unknown word '{key}'{near_match(key, english())}")
+        elif strangers := set(BLANK.findall(text)) - set(BLANK.findall(english()[key])):
+            file.report(key, f"the word '{key}' has no blank {{{min(strangers)}}}; in English it is '{english()[key]}'")
+        else:
+            translations[key] = text
+    return translations

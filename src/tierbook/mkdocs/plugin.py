@@ -1,0 +1,132 @@
+"""MkDocs' events, each passed on to the build."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment
+from mkdocs.config.base import ConfigErrors, ConfigWarnings
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import Abort
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.utils.templates import TemplateContext
+
+from tierbook.course.problems import Problem, near_match
+from tierbook.course.settings import Settings
+from tierbook.execution.executor import Executor
+from tierbook.mkdocs import report
+from tierbook.mkdocs.assets import SiteAssets, write_files
+from tierbook.mkdocs.build import Build
+from tierbook.mkdocs.options import ConfigFile, Options, read_settings
+from tierbook.mkdocs.watching import Watches
+
+
+class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
+    build: Build
+
+    def __init__(self) -> None:
+        self.is_serving = False
+        self.problems: list[Problem] = []
+        self._executor: tuple[Settings, Executor] | None = None
+        self._watches: Watches | None = None
+        self._option_faults: list[tuple[str, str]] = []
+
+    def load_config(
+        self, options: dict[str, Any], config_file_path: str | None = None
+    ) -> tuple[ConfigErrors, ConfigWarnings]:
+        """A bad option is a problem like any other: it has a line, and `serve` outlives it."""
+        known = [name for name, _ in Options._schema]
+        self._option_faults = [
+            (str(name), f"unknown option '{name}'{near_match(str(name), known)}")
+            for name in options
+            if name not in known
+        ]
+        usable = {name: value for name, value in options.items() if name in known and value is not None}
+        while errors := super().load_config(usable, config_file_path)[0]:
+            name, error = errors[0]
+            self._option_faults.append((name, f"bad option '{name}': {error}"))
+            del usable[name]
+        return [], []
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self.is_serving = command == "serve"
+
+    # Last, so that the site's list of Markdown extensions is complete.
+    @event_priority(-100)
+    def on_config(self, config: MkDocsConfig) -> None:
+        path = Path(config.config_file_path or "mkdocs.yml").absolute()
+        file = ConfigFile(path)
+        for name, message in self._option_faults:
+            file.report(name, message)
+        settings = read_settings(self.config, config, path.parent.resolve(), file)
+        assets = SiteAssets(config, settings, self.config.course_id)
+        self.build = Build(config, settings, file, self._executor_for(settings), assets)
+
+    def _executor_for(self, settings: Settings) -> Executor:
+        """Warm workers are kept from one rebuild to the next."""
+        if self._executor and replace(self._executor[0], words=settings.words) == settings:
+            self._executor[1].begin_build()
+        else:
+            self.on_shutdown()
+            self._executor = (settings, Executor(settings))
+        return self._executor[1]
+
+    # After the blog (-50) has moved its posts.
+    @event_priority(-75)
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        self.build.add_chapters(files)
+
+    # After the blog (-50) and the plugins that reorder navigation.
+    @event_priority(-100)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        self.build.files = files
+        self.build.arrange(nav)
+
+    def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
+        self.build.read(page.file)
+
+    # Last: Markdown converts the page next.
+    @event_priority(-1000)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        self.build.open_page(page, markdown)
+
+    # Last, so that what other plugins do to the page is kept.
+    @event_priority(-1000)
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        self.build.close_page(page, html)
+
+    # First, so that other plugins, such as tags and autorefs, work on finished pages.
+    @event_priority(1000)
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        self.problems = self.build.finish()
+        report.print_problems(self.problems, self.build.settings.root)
+        if self._watches:
+            self._watches.follow(self.build)
+        if self.problems and not self.is_serving:
+            raise Abort(f"Tierbook found {report.count(self.problems)}, so the site was not built.")
+
+    # After the blog (-100) has rendered its excerpts.
+    @event_priority(-150)
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> None:
+        excerpts: Any = context.get("posts")
+        if isinstance(excerpts, list):
+            self.build.fill_excerpts(page, excerpts)
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        write_files(self.build.site_files, Path(config.site_dir))
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[[], None]) -> None:
+        self._watches = Watches(server)
+        self._watches.follow(self.build)
+
+    def on_shutdown(self) -> None:
+        if self._executor:
+            self._executor[1].close()
+            self._executor = None

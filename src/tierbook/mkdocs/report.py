@@ -1,0 +1,47 @@
+"""Telling the author, or CI, what is wrong and how far the build has come."""
+
+import os
+import sys
+import textwrap
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from tierbook.course.problems import Problem
+
+
+def print_problems(problems: Sequence[Problem], root: Path) -> None:
+    """Straight to stderr: MkDocs' log would wrap the lines, and under `strict` would stop `serve`."""
+    for problem in problems:
+        print(problem, file=sys.stderr)
+        if problem.detail:
+            print(textwrap.indent(problem.detail, "    "), file=sys.stderr)
+        if os.environ.get("GITHUB_ACTIONS") == "true":
+            print(_annotation(problem, root), flush=True)
+
+
+def count(problems: Sequence[Problem]) -> str:
+    return f"{len(problems)} problem{'' if len(problems) == 1 else 's'}"
+
+
+def _annotation(problem: Problem, root: Path) -> str:
+    def escaped(text: str, special: str) -> str:
+        return "".join(f"%{ord(character):02X}" if character in special else character for character in text)
+
+    path = Path(os.path.relpath(root / problem.location.path, os.environ.get("GITHUB_WORKSPACE", root)))
+    message = escaped(f"{problem.message}\n{problem.detail}".strip(), "%\r\n")
+    file = escaped(path.as_posix(), "%\r\n:,")
+    return f"::error file={file},line={problem.location.line}::{message}"
+
+
+class Progress:
+    """Silent on a quick build; on a long one, a line every two seconds."""
+
+    def __init__(self, activity: str) -> None:
+        self.activity = activity
+        self.last = time.monotonic()
+
+    def __call__(self, done: int, total: int, title: str) -> None:
+        if time.monotonic() - self.last > 2:
+            self.last = time.monotonic()
+            print(f"{self.activity}: {done} of {total} ({title.replace(':', ', line ')})", file=sys.stderr)

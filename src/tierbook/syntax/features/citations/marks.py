@@ -1,0 +1,72 @@
+"""The marks themselves, and the hidden references that they preview."""
+
+from html import escape
+
+from tierbook.course.documents import Citation
+from tierbook.course.problems import near_match
+from tierbook.course.sources import Library
+from tierbook.syntax.features.citations.notes import note_anchor
+from tierbook.syntax.features.citations.pages import out_of_range, read_pages
+from tierbook.syntax.features.citations.style import linked_pages, pages_text, reference
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.page.html import tag
+from tierbook.syntax.page.output import Output
+from tierbook.syntax.scanner.marks import Cite
+
+
+def cite(mark: Cite, page: Draft) -> str:
+    library = page.workshop.library
+    try:
+        key, pages = _read(mark.text, library)
+    except ValueError as error:
+        page.problem(mark.location, str(error))
+        return ""
+    if key not in library.sources:
+        return ""  # Its entry is broken, and reported as such.
+    citations = page.document.citations
+    citation = Citation(key, pages, f"cite-{len(citations) + 1}", page.level)
+    citations.append(citation)
+
+    def render(out: Output) -> str:
+        chapter = out.course.chapters.of(out.document.source)
+        notes = out.course.documents.get(chapter.notes, out.document) if chapter else out.document
+        text = f"{key}, {pages_text(pages, library.sources[key], out.words)}" if pages else key
+        return tag(
+            "a",
+            escape(f"[{text}]"),
+            class_="tb-citation",
+            id=citation.anchor,
+            href=out.href(notes, note_anchor(key, pages)),
+            data_tb_preview=f"preview-{note_anchor(key, pages)}",
+            data_search_exclude=True,
+        )
+
+    return page.span(render, plain=lambda out: "")
+
+
+def _read(text: str, library: Library) -> tuple[str, str]:
+    """A mark's key and pages. A key may itself hold colons."""
+    is_key = text in library.sources or text in library.broken or ":" not in text
+    key, typed = (text, None) if is_key else text.rsplit(":", 1)
+    pages = "" if typed is None else read_pages(typed)
+    is_known = key in library.sources or key in library.broken
+    if pages is None or not key or (not is_known and any(character in key for character in " ,;")):
+        forms = "[S:key], [S:key:80], [S:key:86-88] or [S:key:xii]"
+        raise ValueError(f"malformed citation mark '[S:{text}]'; write {forms}, one source a mark")
+    if not is_known:
+        advice = f"; add it to {library.path}" + ("" if library.exists else ", which does not exist yet")
+        raise ValueError(f"unknown source '{key}'{near_match(key, library.sources) or advice}")
+    if key in library.sources and (cause := out_of_range(pages, library.sources[key])):
+        raise ValueError(cause)
+    return key, pages
+
+
+def add_previews(html: str, out: Output) -> str:
+    previews = []
+    for key, pages in dict.fromkeys((citation.key, citation.pages) for citation in out.document.citations):
+        source = out.draft.workshop.library.sources[key]
+        content = reference(source, out)
+        if pages:
+            content += " " + tag("span", linked_pages(pages, source, out.words), class_="tb-source__pages")
+        previews.append(tag("p", content, id=f"preview-{note_anchor(key, pages)}", class_="tb-source"))
+    return html + tag("div", "".join(previews), hidden=True, data_search_exclude=True) if previews else html

@@ -1,0 +1,68 @@
+"""Notes: each source once, each cited page, and a link back to every use."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from html import escape
+
+from tierbook.course.documents import Citation, Document
+from tierbook.syntax.features.citations.pages import DASH, order
+from tierbook.syntax.features.citations.style import linked_pages, reference
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.page.html import tag
+from tierbook.syntax.page.output import Output
+
+Use = tuple[Document, Citation]
+
+
+def note_anchor(key: str, pages: str) -> str:
+    return f"source-{key}" + (f"-p{pages.replace(DASH, '-')}" if pages else "")
+
+
+def place_notes(page: Draft) -> None:
+    """A chapter's notes have a page of their own. Any other page has its notes at its foot."""
+    chapter = page.workshop.chapters.of(page.document.source)
+    if chapter and page.document.source == chapter.notes:
+        page.place(lambda out: _notes(out.course.members[chapter], out))
+    elif not chapter and page.document.citations:
+        page.write("", f"## {page.span(lambda out: out.words.html('notes.title'))} {{#source-notes}}")
+        page.place(lambda out: _notes([out.document], out))
+
+
+def _notes(documents: Sequence[Document], out: Output) -> str:
+    uses: dict[str, dict[str, list[Use]]] = {}
+    for document in documents:
+        for citation in document.citations:
+            uses.setdefault(citation.key, {}).setdefault(citation.pages, []).append((document, citation))
+    if not uses:
+        return tag("p", out.words.html("notes.none"))
+    notes = (_note(key, uses[key], out) for key in sorted(uses, key=_natural_order))
+    return tag("ul", "".join(notes), class_="tb-notes")
+
+
+def _note(key: str, uses: dict[str, list[Use]], out: Output) -> str:
+    source = out.draft.workshop.library.sources[key]
+    rows = []
+    for pages in sorted(uses, key=order):
+        name = linked_pages(pages, source, out.words) if pages else out.words.html("citation.whole")
+        row = tag("dt", name) + tag("dd", _links_back(uses[pages], out), data_search_exclude=True)
+        rows.append(tag("div", row, id=note_anchor(key, pages) if pages else None))
+    heading = f"{tag('span', escape(f'[{key}]'), class_='tb-source__key')} {reference(source, out)}"
+    content = tag("p", heading, class_="tb-source") + tag("dl", "".join(rows), class_="tb-note__pages")
+    return tag("li", content, class_="tb-note", id=note_anchor(key, ""))
+
+
+def _links_back(uses: list[Use], out: Output) -> str:
+    seen: Counter[str] = Counter()
+    links = []
+    for document, citation in uses:
+        place = out.course.numbered_title(document) + (f", L{citation.level}" if citation.level else "")
+        seen[place] += 1
+        if seen[place] > 1:
+            place += f", {out.words.text('notes.use', number=seen[place])}"
+        links.append(tag("a", escape(place), href=out.href(document, citation.anchor)))
+    return " ".join(links)
+
+
+def _natural_order(key: str) -> list[tuple[int, str]]:
+    return [(len(run) if run.isdigit() else 1000, run) for run in re.findall(r"\d+|\D+", key.casefold())]

@@ -1,0 +1,25 @@
+"""A `markdown demo` fence shows its source and then its live result, from one copy."""
+
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.page.feature import Feature
+from tierbook.syntax.page.html import highlight, tag
+from tierbook.syntax.page.output import Output
+from tierbook.syntax.scanner.nodes import Fence, Line
+from tierbook.syntax.scanner.structure import MOST_NESTING, scan
+
+
+def _demo(fence: Fence, page: Draft) -> None:
+    if page.nesting > MOST_NESTING:
+        return page.problem(fence.location, f"demos and blocks nest at most {MOST_NESTING} deep")
+    snippet = fence.snippet
+    lines = [Line(*line) for line in zip(snippet.source.split("\n"), snippet.locations, strict=True)]
+    result = page.markdown(scan(lines))
+
+    def render(out: Output) -> str:
+        shown = tag("div", out.html(result), class_="tb-demo__result")
+        return tag("div", highlight(snippet.source, "markdown") + shown, class_="tb-demo")
+
+    return page.place(render)
+
+
+FEATURE = Feature(fences={"markdown demo": _demo})

@@ -1,0 +1,115 @@
+"""`## L1`, `## L2` and `## L3` open tabs."""
+
+import re
+from html import escape
+
+from tierbook.course.words import english
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.page.feature import Feature
+from tierbook.syntax.page.html import tag
+from tierbook.syntax.page.output import Output
+from tierbook.syntax.scanner.nodes import Heading
+
+LEVEL = re.compile(r"L([123])(?:[\s:.·–—-]+\(?([^{}]*?)\)?)?\s*(?:\{:? *#([\w-]+) *\})?")
+
+
+def _read_level(heading: Heading, page: Draft) -> tuple[int, str | None] | None:
+    """The level that a heading opens, and any id that the author gave it."""
+    match = LEVEL.fullmatch(heading.text) if heading.rank == 2 and len(heading.text) < 200 else None
+    if not match:
+        return None
+    level = int(match[1])
+    names = ("", page.settings.levels[level - 1].name, english()[f"level.{level}.name"])
+    return (level, match[3]) if (match[2] or "").casefold() in map(str.casefold, names) else None
+
+
+def _heading(heading: Heading, page: Draft) -> bool:
+    opened = _read_level(heading, page)
+    if not opened:
+        if heading.rank <= 2 and not page.nesting:
+            _end_tabs(page)
+        return False
+    level, own_id = opened
+    levels = page.document.levels
+    if page.nesting:
+        cause = "is inside a block; close the block first"
+    elif level in levels:
+        cause = "is repeated; a section has each level once, so merge the two"
+    elif levels and level < levels[-1]:
+        cause = f"is out of order: it must come before L{levels[-1]}"
+    elif levels and page.level is None:
+        cause = "follows an ordinary ## heading, which ended the tabs; use ### for headings inside a level"
+    else:
+        _open(level, page)
+        page.write(f"## L{level} {page.span(lambda out: _name(level, out))} {{#l{level} .tb-level__title}}", "")
+        if own_id:
+            page.write(tag("div", id=own_id), "")
+        return True
+    page.problem(heading.location, f"the level L{level} {cause}")
+    return True
+
+
+def _open(level: int, page: Draft) -> None:
+    previous, page.level = page.level, level
+    page.document.levels.append(level)
+
+    def render(out: Output) -> str:
+        before = f"{_step_deeper(level, out)}</section>" if previous else f'<div class="tb-levels">{_tabs(out)}'
+        return f'{before}<section class="tb-level" id="level-{level}" data-tb-level="{level}">'
+
+    page.place(render)
+
+
+def _end_tabs(page: Draft) -> None:
+    if page.level is not None:
+        page.level = None
+        page.place(lambda out: f"{_step_onwards(out)}</section></div>")
+
+
+def _name(level: int, out: Output) -> str:
+    return escape(out.settings.levels[level - 1].name)
+
+
+def _description(level: int, out: Output) -> str:
+    return escape(out.settings.levels[level - 1].description)
+
+
+def _tabs(out: Output) -> str:
+    tabs = (
+        tag(
+            "a",
+            f'<span class="tb-tab__code">L{level}</span> <span class="tb-tab__name">{_name(level, out)}</span> '
+            f'<span class="tb-tab__description">{_description(level, out)}</span>',
+            class_="tb-tab",
+            id=f"tab-l{level}",
+            href=f"#l{level}",
+            data_tb_level=level,
+        )
+        for level in out.document.levels
+    )
+    label = out.words.text("level.tabs")
+    return tag("nav", "".join(tabs), class_="tb-tabs", aria_label=label, data_search_exclude=True)
+
+
+def _step(lead: str, title: str, description: str, href: str, level: int | None = None) -> str:
+    content = (
+        f'<span class="tb-step__lead">{lead}</span> <span class="tb-step__title">{title}</span> '
+        f'<span class="tb-step__description">{description}</span>'
+    )
+    return tag("a", content, class_="tb-step", href=href, data_tb_level=level, data_search_exclude=True)
+
+
+def _step_deeper(level: int, out: Output) -> str:
+    title = f"L{level} {_name(level, out)}"
+    return _step(out.words.html("level.step"), title, _description(level, out), f"#l{level}", level)
+
+
+def _step_onwards(out: Output) -> str:
+    following = out.course.next_section(out.document)
+    if not following:
+        return ""
+    title = escape(out.course.numbered_title(following))
+    return _step(out.words.html("level.next_section"), title, following.question, out.href(following))
+
+
+FEATURE = Feature(heading=_heading, finish=_end_tabs)

@@ -1,0 +1,141 @@
+"""Formulas: values put in, displays numbered, and TeX typeset by the build."""
+
+import re
+from html import escape
+
+from tierbook.course.documents import Label
+from tierbook.course.problems import Location, near_match
+from tierbook.runner.formatting import SUPERSCRIPTS
+from tierbook.syntax.page.draft import Draft, Render
+from tierbook.syntax.page.feature import Feature
+from tierbook.syntax.page.html import tag
+from tierbook.syntax.page.output import Output
+from tierbook.syntax.scanner.expressions import values_in_tex
+from tierbook.syntax.scanner.marks import Dollar, Formula
+from tierbook.syntax.tex import TexError
+
+LONGEST = 20_000
+NUMBERING = re.compile(r"\\(label|tag\*?) *\{([^{}]*)\}")
+REFERENCE = re.compile(r"\\(eqref|ref) *\{([^{}]*)\}")
+NUMBERS = re.compile(r"[(+−\d∞.][\d\s,.+−∞/%()]*(?:× 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+|e[+−]\d+)?")
+FROM_SUPERSCRIPTS = {superscript: plain for plain, superscript in SUPERSCRIPTS.items()}
+TEXT_ESCAPES = {ord(character): f"\\{character}" for character in "#$%&_{}"} | {
+    ord("\\"): r"\textbackslash{}",
+    ord("^"): r"\textasciicircum{}",
+    ord("~"): r"\textasciitilde{}",
+}
+
+
+def _formula(formula: Formula, page: Draft) -> str:
+    if not page.settings.typeset_maths and not (formula.closing and "\\label" in formula.tex):
+        return _for_other_renderer(formula, page)
+    if not formula.closing:
+        message = f"this {formula.opening} is never closed; end the formula before the next blank line"
+        page.problem(formula.location, message)
+        return ""
+    if len(formula.tex) > LONGEST:
+        page.problem(formula.location, f"a formula has at most {LONGEST:,} characters; split it")
+        return ""
+    tex, labels, own_tag = _take_numbering(formula, page)
+    pieces = _pieces(tex, formula.location, page)
+
+    def source(out: Output) -> str:
+        return "".join(piece if isinstance(piece, str) else piece(out) for piece in pieces)
+
+    def typeset(out: Output, plain: bool = False) -> str:
+        complete = REFERENCE.sub(lambda reference: _reference(reference, formula.location, out), source(out))
+        if not page.settings.typeset_maths:
+            return "" if plain else tag("span", escape(rf"\[{complete}\]"), class_="arithmatex")
+        typesetter = page.workshop.typesetter
+        try:
+            return typesetter.plain(complete) if plain else typesetter.mathml(complete, formula.display)
+        except TexError as error:
+            line = formula.location.line + complete.count("\n", 0, error.offset)
+            out.problem(Location(formula.location.path, line), f"bad TeX: {error.message}")
+            return ""
+
+    def render(out: Output) -> str:
+        return _display(typeset(out), labels, own_tag, out) if formula.display else typeset(out)
+
+    return page.span(render, lambda out: typeset(out, plain=True))
+
+
+def _take_numbering(formula: Formula, page: Draft) -> tuple[str, list[Label], str]:
+    found = list(NUMBERING.finditer(formula.tex))
+    own_tag = ", ".join(match[2] for match in found if match[1] != "label")
+    labels = []
+    for match in found:
+        location = Location(formula.location.path, formula.location.line + formula.tex.count("\n", 0, match.start()))
+        if not formula.display:
+            page.problem(location, f"\\{match[1]} needs a display; put the formula between $$ and $$")
+        elif match[1] == "label":
+            labels.append(page.label(match[2].strip(), "equation", location, own_tag))
+    return NUMBERING.sub("", formula.tex), labels, own_tag
+
+
+def _display(maths: str, labels: list[Label], own_tag: str, out: Output) -> str:
+    numbers = [out.number(label) for label in labels]
+    number = own_tag or "–".join(dict.fromkeys(numbers[:1] + numbers[-1:]))
+    content = tag("span", maths, class_="tb-equation__body")
+    if number:
+        content += tag("span", escape(f"({number})"), class_="tb-equation__number")
+    for label in labels[1:]:
+        content += tag("span", id=label.id, data_tb_part_of=labels[0].id)
+    return tag("span", content, class_="tb-equation", id=labels[0].id if labels else None)
+
+
+def _reference(reference: re.Match[str], location: Location, out: Output) -> str:
+    label = out.course.labels.get(reference[2])
+    if not label:
+        out.problem(location, f"unknown id '{reference[2]}'{near_match(reference[2], out.course.labels)}")
+        return "?"
+    return _as_text(f"({out.number(label)})" if reference[1] == "eqref" else out.number(label))
+
+
+def _pieces(tex: str, location: Location, page: Draft) -> list[str | Render]:
+    def value_as_tex(role: str, is_signed: bool) -> Render:
+        def render(out: Output) -> str:
+            written = _as_tex(page.values.text(role, out) or "0")
+            # A value that shows its sign is meant as an operator; any other is one group.
+            return written if is_signed else f"{{{written}}}"
+
+        return render
+
+    pieces: list[str | Render] = []
+    position = 0
+    for start, end, value in values_in_tex(tex, location):
+        is_signed = "+" in value.spec and tex[start - 1 : start] not in ("^", "_", "}")
+        pieces += [tex[position:start], value_as_tex(page.values.add(value), is_signed)]
+        position = end
+    return [*pieces, tex[position:]]
+
+
+def _as_tex(text: str) -> str:
+    """A value in a formula. Numbers are set as maths; nothing else is read as TeX."""
+    if not NUMBERS.fullmatch(text):
+        return _as_text(text)
+    text = re.sub(r"e\+?(−?)0*(\d+)", r"\\times 10^{\1\2}", text)
+    text = re.sub("× 10(.+)", lambda power: rf"\times 10^{{{power[1].translate(FROM_SUPERSCRIPTS)}}}", text)
+    return re.sub(r",(?=\d)", "{,}", text).replace("−", "-").replace("%", r"\%").replace("∞", r"\infty ")
+
+
+def _as_text(text: str) -> str:
+    return rf"\text{{{' '.join(text.split()).translate(TEXT_ESCAPES)}}}"
+
+
+def _for_other_renderer(formula: Formula, page: Draft) -> str:
+    """The formula as typed, apart from its values."""
+
+    def value(piece: Render) -> str:
+        return page.span(lambda out: escape(piece(out)))
+
+    pieces = _pieces(formula.tex, formula.location, page)
+    tex = "".join(piece if isinstance(piece, str) else value(piece) for piece in pieces)
+    return tex if formula.is_environment else f"{formula.opening}{tex}{formula.closing}"
+
+
+def _dollar(dollar: Dollar, page: Draft) -> str:
+    return page.span(lambda out: "$") if page.settings.typeset_maths else r"\$"
+
+
+FEATURE = Feature(marks={Formula: _formula, Dollar: _dollar})

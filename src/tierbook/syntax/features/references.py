@@ -1,0 +1,38 @@
+"""`[](#id)` and `[text](#id)`: links to figures, equations and exercises, on any page."""
+
+from html import escape
+from urllib.parse import unquote
+
+from tierbook.course.problems import near_match
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.page.feature import Feature
+from tierbook.syntax.page.html import tag
+from tierbook.syntax.page.output import Output
+from tierbook.syntax.scanner.marks import Link
+
+
+def _reference(link: Link, page: Draft) -> str:
+    text, markdown = page.link_text(link)
+    name = unquote(link.target)
+    has_text = bool(link.text.strip())
+
+    def render(out: Output) -> str:
+        label = out.course.labels.get(name)
+        is_here = name in out.document.anchors or name == "top"
+        if label and not (is_here and has_text) and (has_text or out.number(label)):
+            href = out.href(out.course.documents[label.source], name)
+            content = out.html(text) if has_text else escape(out.name(label))
+            return tag("a", content, class_="tb-reference", href=href, data_tb_preview=True)
+        if not label and not is_here and page.uses_format:
+            known = [*out.course.labels, *out.document.anchors]
+            elsewhere = "".join(f"; for that heading, link to {target.document.source}#{name}"
+                                for target in out.course.find(name, out.document)[:1])  # fmt: skip
+            out.problem(link.location, f"unknown id '{name}'{elsewhere or near_match(name, known)}")
+        elif not has_text:
+            out.problem(link.location, f"'{name}' has no number, so the link needs text: [text](#{name})")
+        return tag("a", out.html(text), href=out.href(out.document, name))
+
+    return markdown + page.span(render)
+
+
+FEATURE = Feature(marks={"#": _reference})

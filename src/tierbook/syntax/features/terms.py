@@ -1,0 +1,84 @@
+"""The glossary's terms, and `[text](term:name)` links to them."""
+
+import re
+import unicodedata
+from html import escape
+from urllib.parse import unquote
+
+from tierbook.course.documents import GLOSSARY, Term
+from tierbook.course.problems import Location, near_match
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.page.feature import Feature
+from tierbook.syntax.page.html import tag
+from tierbook.syntax.page.output import Output
+from tierbook.syntax.scanner.marks import Link
+from tierbook.syntax.scanner.nodes import Line, Node, Prose
+
+DEFINITION = re.compile(r" {0,3}: ")
+OWN_ID = re.compile(r"\{:? *#([\w-]+)[^{}]*\} *$")
+
+
+def _key(term: str) -> str:
+    """Case, emphasis, hyphens and the kind of apostrophe do not tell terms apart."""
+    term = unicodedata.normalize("NFC", term).casefold().replace("’", "'")
+    return " ".join(re.sub(r"[-–_]", " ", re.sub(r"[*`$]", "", term)).split())
+
+
+def _term_indices(lines: list[Line]) -> list[int]:
+    """Terms are the lines of the paragraph before a definition, unless that is itself a definition."""
+    indices: list[int] = []
+    paragraph: list[int] = []
+    in_definition = follows_blank = False
+    for index, line in enumerate(lines):
+        if DEFINITION.match(line.text):
+            indices += paragraph
+            paragraph, in_definition = [], True
+        elif line.text.strip():
+            if follows_blank:
+                paragraph, in_definition = [], line.text.startswith("    ")
+            if not in_definition:
+                paragraph.append(index)
+        follows_blank = not line.text.strip()
+    return indices
+
+
+def _read_glossary(nodes: list[Node], page: Draft) -> None:
+    if page.document.source != GLOSSARY:
+        return
+    first_seen: dict[str, Location] = {}
+    anchors: set[str] = set()
+    for lines in (node.lines for node in nodes if isinstance(node, Prose)):
+        for index in _term_indices(lines):
+            text, location = lines[index]
+            own_id = OWN_ID.search(text)
+            key = _key(OWN_ID.sub("", text))
+            if key in first_seen:
+                page.problem(location, f"duplicate term '{key}', first at {first_seen[key]}; merge the two")
+                continue
+            first_seen[key] = location
+            anchor = own_id[1] if own_id else "-".join(["term", *re.findall(r"[^\W_]+", key)])
+            anchor += f"-{len(anchors)}" if anchor in anchors else ""
+            anchors.add(anchor)
+            page.document.terms.append(Term(key, anchor))
+            if not own_id:
+                lines[index] = Line(f"{text.rstrip()} {{#{anchor}}}", location)
+
+
+def _term(link: Link, page: Draft) -> str:
+    text, markdown = page.link_text(link)
+    name = " ".join((unquote(link.target) or link.text).split())
+
+    def render(out: Output) -> str:
+        anchor = out.course.terms.get(_key(name))
+        if not anchor:
+            hint = near_match(_key(name), out.course.terms) or f"; define it in {GLOSSARY}"
+            out.problem(link.location, f"unknown term '{name}'{hint}")
+            return out.html(text)
+        href = out.href(out.course.documents[GLOSSARY], anchor)
+        content = out.html(text) or escape(name)
+        return tag("a", content, class_="tb-term", href=href, data_tb_preview=True)
+
+    return markdown + page.span(render)
+
+
+FEATURE = Feature(marks={"term": _term}, start=_read_glossary)
