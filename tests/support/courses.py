@@ -72,7 +72,9 @@ class TinyCourse:
         return subprocess.run(command, cwd=self.root, capture_output=True, text=True, timeout=300, **options)
 
     def html(self, url=""):
-        return (self.site / url if url.endswith(".html") else self.site / url / "index.html").read_text("utf-8")
+        return (self.site / url if url.endswith(".html") else self.site / url / "index.html").read_text(
+            "utf-8"
+        )
 
     def page(self, url=""):
         """The article of a built page, such as "lines/fit"."""

@@ -27,5 +27,5 @@ class Problem:
 def near_match(name: str, known: Iterable[str]) -> str:
     """The end of a message, `; did you mean 'x'?`, or nothing where no known name is close."""
     by_fold = {candidate.casefold(): candidate for candidate in sorted(known)}
-    matches = get_close_matches(name[:100].casefold(), by_fold, n=1, cutoff=0.5 if len(name) < 4 else 0.6)
+    matches = get_close_matches(name[:100].casefold(), by_fold, n=1, cutoff=0.5 if len(name) < 4 else 0.7)
     return f"; did you mean '{by_fold[matches[0]]}'?" if matches else ""

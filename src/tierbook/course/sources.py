@@ -65,7 +65,9 @@ def read_library(data: bytes, path: str) -> Library:
                 library.report(block.start_line, f"the string '{block.key}' {error}")
         elif isinstance(block, model.DuplicateBlockKeyBlock):
             first = (block.previous_block.start_line or 0) + 1
-            library.report(block.start_line, f"duplicate key '{block.key}', first on line {first}; rename one")
+            library.report(
+                block.start_line, f"duplicate key '{block.key}', first on line {first}; rename one"
+            )
         elif isinstance(block, model.ParsingFailedBlock):
             key = "".join(re.findall(r"\A@\w+\s*[{(]\s*([^\s,]*)", block.raw or ""))
             library.broken.add(key)
@@ -76,7 +78,9 @@ def read_library(data: bytes, path: str) -> Library:
             library.report(block.start_line, f"the entry '{key}' is broken: {cause}")
         elif isinstance(block, model.ImplicitComment) and (lost := LOST_ENTRY.search(block.comment)):
             index = (block.start_line or 0) + block.comment.count("\n", 0, lost.start())
-            library.report(index, "this line is outside any entry; look for a missing '@' or '{', or an extra '}'")
+            library.report(
+                index, "this line is outside any entry; look for a missing '@' or '{', or an extra '}'"
+            )
     return library
 
 

@@ -40,7 +40,10 @@ class SiteAssets:
         styles, scripts, head_scripts = self._own
         self.config.extra_css = [pack.stylesheet, *styles]  # The author's own come later, and win.
         self.config.extra_javascript = [bundle, *scripts]
-        self.config.extra["polyfills"] = [boot_path, *head_scripts]  # Material's one list of scripts in <head>
+        self.config.extra["polyfills"] = [
+            boot_path,
+            *head_scripts,
+        ]  # Material's one list of scripts in <head>
         pages = {
             document.url: [label.id for label in exercises]
             for document in course.documents.values()

@@ -42,13 +42,20 @@ class Build:
     pack: Pack
 
     def __init__(
-        self, config: MkDocsConfig, settings: Settings, file: ConfigFile, executor: Executor, assets: SiteAssets
+        self,
+        config: MkDocsConfig,
+        settings: Settings,
+        file: ConfigFile,
+        executor: Executor,
+        assets: SiteAssets,
     ) -> None:
         self.config = config
         self.settings = settings
         self.config_file = file
         self.assets = assets
-        self.workshop = Workshop(settings, executor, self._library(), self._typesetter(), Chapters(), FEATURES)
+        self.workshop = Workshop(
+            settings, executor, self._library(), self._typesetter(), Chapters(), FEATURES
+        )
         self.sources: dict[str, PageSource] = {}
         self.manuscripts: dict[str, Manuscript] = {}
         self.finished: dict[str, Finished] = {}
@@ -89,7 +96,11 @@ class Build:
         self.workshop.chapters, self._chapter_problems = chapters.find_chapters(files, self.read)
         chapters.add_notes_files(self.workshop.chapters, files, self.config, self.settings.words)
         theme = self.config.theme
-        if self.workshop.chapters.by_folder and theme.get("font") == GOOGLE_FONTS and not self.config_file.find("font"):
+        if (
+            self.workshop.chapters.by_folder
+            and theme.get("font") == GOOGLE_FONTS
+            and not self.config_file.find("font")
+        ):
             theme["font"] = False
 
     def arrange(self, nav: Navigation) -> None:
@@ -126,7 +137,9 @@ class Build:
         self.course = Course(documents, self.workshop.chapters, self.pack.importable)
         for manuscript in manuscripts:
             manuscript.describe(self.course)
-        problems = sorted({*self.config_file.problems, *self.workshop.library.problems, *self._chapter_problems})
+        problems = sorted(
+            {*self.config_file.problems, *self.workshop.library.problems, *self._chapter_problems}
+        )
         for source, manuscript in self.manuscripts.items():
             self.finished[source] = manuscript.finish(self.course, problems)
             self._hand_back(manuscript, self.finished[source])

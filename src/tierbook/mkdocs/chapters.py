@@ -28,7 +28,9 @@ def find_chapters(files: Files, read: Callable[[File], PageSource]) -> tuple[Cha
             problems.append(Problem(matter.locations["chapter"], message))
         folder = posixpath.dirname(file.src_uri)
         own_notes = (posixpath.join(folder, name) for name in ("notes/index.md", "notes.ipynb"))
-        notes = next((path for path in own_notes if path in files.src_uris), posixpath.join(folder, "notes.md"))
+        notes = next(
+            (path for path in own_notes if path in files.src_uris), posixpath.join(folder, "notes.md")
+        )
         chapters[file.src_uri if first else matter.chapter] = Chapter(matter.chapter, file.src_uri, notes)
     return Chapters(chapters.values()), problems
 

@@ -90,7 +90,8 @@ def _levels(given: list[Any] | dict[Any, Any], words: Words, file: ConfigFile) -
     """A list in order, or a mapping from L1, L2 and L3. Each is a name, or a name and a description."""
     by_code = given if isinstance(given, dict) else {f"L{n}": entry for n, entry in enumerate(given, 1)}
     levels = {
-        f"L{n}": {part: words.text(f"level.{n}.{part}") for part in ("name", "description")} for n in (1, 2, 3)
+        f"L{n}": {part: words.text(f"level.{n}.{part}") for part in ("name", "description")}
+        for n in (1, 2, 3)
     }
     for key, entry in by_code.items():
         code = f"L{str(key).upper().removeprefix('L')}"
@@ -111,7 +112,10 @@ def _translations(given: Mapping[str, str], file: ConfigFile) -> dict[str, str]:
         if key not in english():
             file.report(key, f"unknown word '{key}'{near_match(key, english())}")
         elif strangers := set(BLANK.findall(text)) - set(BLANK.findall(english()[key])):
-            file.report(key, f"the word '{key}' has no blank {{{min(strangers)}}}; in English it is '{english()[key]}'")
+            file.report(
+                key,
+                f"the word '{key}' has no blank {{{min(strangers)}}}; in English it is '{english()[key]}'",
+            )
         else:
             translations[key] = text
     return translations

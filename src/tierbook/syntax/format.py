@@ -1,28 +1,11 @@
-"""The features that make up the format."""
+"""The format is the `FEATURE` of every module in `features/`."""
 
-from tierbook.syntax.features import (
-    callouts,
-    chapters,
-    citations,
-    demos,
-    levels,
-    maths,
-    references,
-    simplifications,
-    terms,
-    values,
-)
+from importlib import import_module
+from pkgutil import iter_modules
 
-# Levels finish first, so that the tabs have ended before a list of sections or notes is added.
-FEATURES = (
-    levels.FEATURE,
-    values.FEATURE,
-    maths.FEATURE,
-    references.FEATURE,
-    terms.FEATURE,
-    callouts.FEATURE,
-    demos.FEATURE,
-    chapters.FEATURE,
-    simplifications.FEATURE,
-    citations.FEATURE,
-)
+from tierbook.syntax import features
+from tierbook.syntax.page.feature import Feature
+
+# Levels come first, so that the tabs have ended before anything is added to the foot of a page.
+NAMES = sorted((module.name for module in iter_modules(features.__path__)), key=lambda name: name != "levels")
+FEATURES: tuple[Feature, ...] = tuple(import_module(f"{features.__name__}.{name}").FEATURE for name in NAMES)

@@ -111,7 +111,11 @@ class Manuscript:
     def _report_repeated(self, anchor: str) -> None:
         written = re.compile(r"\{:? *#" + re.escape(anchor) + r"(?![\w-])")
         lines = self.source.text.split("\n")
-        places = [line.location for line in locate_lines(lines, self.source.text, self.source.path, self.source.line_numbers) if written.search(line.text)]
+        places = [
+            line.location
+            for line in locate_lines(lines, self.source.text, self.source.path, self.source.line_numbers)
+            if written.search(line.text)
+        ]
         if places:  # Ids inside pasted HTML, such as SVG, are not ours to judge.
             self._problems.append(Problem(places[-1], f"duplicate id '{anchor}' in this page; rename one"))
 
@@ -123,7 +127,9 @@ class Manuscript:
         if self._given_title:
             self.given_title = out.text(self._given_title)
         title = TITLE.search(self._html)
-        self.document.title = out.plain(PERMALINK.sub("", title[1])) if title else self.given_title or self.document.title
+        self.document.title = (
+            out.plain(PERMALINK.sub("", title[1])) if title else self.given_title or self.document.title
+        )
         if self.draft.question:
             self.document.question = CITATION_OR_LINK_TAG.sub("", out.html(self.draft.question))
         for description in self.draft.descriptions:

@@ -20,7 +20,9 @@ def _node_counts(node: Node, workshop: Workshop) -> bool:
         return fence_name(node) in workshop.handlers.fences
     if isinstance(node, Heading) and node.rank == 2 and re.fullmatch("L[123]", node.text):
         return True
-    return isinstance(node, Prose | Heading) and any(_mark_counts(part, workshop) for part in read_marks(node.lines))
+    return isinstance(node, Prose | Heading) and any(
+        _mark_counts(part, workshop) for part in read_marks(node.lines)
+    )
 
 
 def _mark_counts(part: Part, workshop: Workshop) -> bool:

@@ -48,7 +48,13 @@ def _overview(document: Document, out: Output) -> str:
         groups.append(_group("levels", levels, out))
     if document.exercises:
         chips = (
-            tag("a", out.number(label), class_="tb-chip", data_tb_exercise=label.id, href=out.href(document, label.id))
+            tag(
+                "a",
+                out.number(label),
+                class_="tb-chip",
+                data_tb_exercise=label.id,
+                href=out.href(document, label.id),
+            )
             for label in document.exercises
         )
         groups.append(_group("exercises", " ".join(chips), out))

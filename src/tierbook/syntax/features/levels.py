@@ -41,7 +41,9 @@ def _heading(heading: Heading, page: Draft) -> bool:
         cause = "follows an ordinary ## heading, which ended the tabs; use ### for headings inside a level"
     else:
         _open(level, page)
-        page.write(f"## L{level} {page.span(lambda out: _name(level, out))} {{#l{level} .tb-level__title}}", "")
+        page.write(
+            f"## L{level} {page.span(lambda out: _name(level, out))} {{#l{level} .tb-level__title}}", ""
+        )
         if own_id:
             page.write(tag("div", id=own_id), "")
         return True
@@ -54,7 +56,9 @@ def _open(level: int, page: Draft) -> None:
     page.document.levels.append(level)
 
     def render(out: Output) -> str:
-        before = f"{_step_deeper(level, out)}</section>" if previous else f'<div class="tb-levels">{_tabs(out)}'
+        before = (
+            f"{_step_deeper(level, out)}</section>" if previous else f'<div class="tb-levels">{_tabs(out)}'
+        )
         return f'{before}<section class="tb-level" id="level-{level}" data-tb-level="{level}">'
 
     page.place(render)

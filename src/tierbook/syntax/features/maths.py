@@ -65,7 +65,9 @@ def _take_numbering(formula: Formula, page: Draft) -> tuple[str, list[Label], st
     own_tag = ", ".join(match[2] for match in found if match[1] != "label")
     labels = []
     for match in found:
-        location = Location(formula.location.path, formula.location.line + formula.tex.count("\n", 0, match.start()))
+        location = Location(
+            formula.location.path, formula.location.line + formula.tex.count("\n", 0, match.start())
+        )
         if not formula.display:
             page.problem(location, f"\\{match[1]} needs a display; put the formula between $$ and $$")
         elif match[1] == "label":

@@ -55,7 +55,9 @@ def _fault(mark: Simplification, targets: list[Target], out: Output) -> str | No
         pages = " and ".join(target.document.source for target in targets[:2])
         return f"the precise: target '{mark.target}' is in both {pages}; write precise:page.md#{mark.target}"
     if (targets[0].level or 0) <= (mark.level or 0):
-        there, here = (f"in L{level}" if level else "outside the levels" for level in (targets[0].level, mark.level))
+        there, here = (
+            f"in L{level}" if level else "outside the levels" for level in (targets[0].level, mark.level)
+        )
         return f"the precise: target '{mark.target}' must be in a deeper level: it is {there}, and the mark is {here}"
     return None
 

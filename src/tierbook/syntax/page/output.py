@@ -22,7 +22,9 @@ ASSETS = "assets/tierbook"
 
 
 class Output:
-    def __init__(self, draft: Draft, fragments: Mapping[Fragment, str], course: Course, base: str = "") -> None:
+    def __init__(
+        self, draft: Draft, fragments: Mapping[Fragment, str], course: Course, base: str = ""
+    ) -> None:
         """`base` is the URL of the page that will show the HTML, where that is not the draft's own."""
         self.draft = draft
         self.document = draft.document

@@ -88,7 +88,9 @@ class Tasks:
             message += f" in '{trail[-1][1]['text']}'"
         if trail and trail[-1][0] != location:
             message += f" (at {trail[-1][0]})"
-        detail = "\n".join(f"line {place.line} of {place.path}: {frame['text']}" for place, frame in trail[-20:])
+        detail = "\n".join(
+            f"line {place.line} of {place.path}: {frame['text']}" for place, frame in trail[-20:]
+        )
         return Problem(location, context + message[:1000], detail if len(trail) > 1 else "")
 
     @staticmethod

@@ -51,7 +51,9 @@ Mark = Formula | Value | Cite | Link | Dollar | Flaw
 Part = str | Mark
 
 ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
-START = re.compile(rf"\\begin\{{{ENVIRONMENTS}\}}|\\eqref\{{|\\.|`+|\$+|\{{=(?!=)|[\[\]<]|https?://", re.DOTALL)
+START = re.compile(
+    rf"\\begin\{{{ENVIRONMENTS}\}}|\\eqref\{{|\\.|`+|\$+|\{{=(?!=)|[\[\]<]|https?://", re.DOTALL
+)
 SKIPPED = {
     "<": re.compile(r"""<[a-zA-Z/](?:[^<>$"'\n]|"[^"<>\n]*+"|'[^'<>\n]*+')*+>|<https?:[^<>\s]*+>"""),
     "h": re.compile(r"https?://[^\s<>\[\]{}`|]*+"),
@@ -60,7 +62,9 @@ SKIPPED = {
 RAW_OPENING = re.compile(r"<!--|<(code|pre|kbd|samp|script|style)\b", re.IGNORECASE)
 INLINE_TEX = re.compile(r"((?:\\(?:text\w*+|mbox)\{[^{}]{0,200}+\}|\\.|[^\\$`])++)\$", re.DOTALL)
 CITE = re.compile(r"\[S:([^\[\]\n]{0,200}+)\](?!\((?:https?:|[^()\s]*\.md))")
-NEAR_CITE = re.compile(r"\[(?: *S *[:：](?![^\[\]\n]{0,200}+\]\()|(?:s:|S ?)[^\s:\[\]]{1,99}:\d[\d–-]*\])[^\s\]]{0,40}\]?")
+NEAR_CITE = re.compile(
+    r"\[(?: *S *[:：](?![^\[\]\n]{0,200}+\]\()|(?:s:|S ?)[^\s:\[\]]{1,99}:\d[\d–-]*\])[^\s\]]{0,40}\]?"
+)
 DESTINATION = re.compile(
     r"""\]\([ ]*+<?(?:(precise|term):((?:[^()<>"]|\([^()]*+\))*+)|([^\s()#]*\.(?:md|ipynb))?\#([^\s()<>]++))>?"""
     r"""(\s*+"[^"]*+")?[ ]*+\)""",
@@ -197,7 +201,9 @@ class _Paragraph:
             if opening in (r"\(", r"\[") and self.lines[self.line_of(start)].text.strip(" >") != opening:
                 return None  # Markdown's escape
             return self.formula(start, start + len(opening), opening, "") if self.starts_line(start) else None
-        if opening == r"\[" and re.fullmatch(r"[^\s\\^_=+<>][^\\^_=+<>]*+\\\]", self.text[start + 2 : ending.end()]):
+        if opening == r"\[" and re.fullmatch(
+            r"[^\s\\^_=+<>][^\\^_=+<>]*+\\\]", self.text[start + 2 : ending.end()]
+        ):
             is_alone = self.starts_line(start) and self.text[ending.end() : ending.end() + 1] in ("", "\n")
             if not is_alone:
                 return None  # \[sic\]

@@ -21,7 +21,9 @@ def read_block_options(block: Block, lines: Sequence[Line]) -> None:
         option = OPTION.fullmatch(text.strip()) if _margin(text) <= margin + 1 else None
         if option:
             if option[1] in parts:
-                block.option_flaws.append(Flaw(location, f"the option '{option[1]}' is given twice; keep one"))
+                block.option_flaws.append(
+                    Flaw(location, f"the option '{option[1]}' is given twice; keep one")
+                )
             current = parts[option[1]] = [Line(option[2], location)]
         elif current and _margin(text) > margin:
             current.append(Line(text, location))

@@ -65,7 +65,9 @@ class _Scanner:
     def take(self, end: int, margin: int) -> list[Line]:
         """The lines up to `end` as typed, so that a site which preserves tabs in code still does."""
         start, self.index = self.index, end
-        return [self.line(index, margin) for index in range(start, end)] if margin else [*self.lines[start:end]]
+        return (
+            [self.line(index, margin) for index in range(start, end)] if margin else [*self.lines[start:end]]
+        )
 
     def step(self, frame: _Frame) -> None:
         line = self.line(self.index, frame.margin)
@@ -122,7 +124,9 @@ class _Scanner:
         after = bisect_right(ends, self.index)
         if after == len(ends):
             if language == "python" and role:
-                frame.nodes.append(Flaw(location, f"this fence is never closed; end it with a line of {marker}"))
+                frame.nodes.append(
+                    Flaw(location, f"this fence is never closed; end it with a line of {marker}")
+                )
             return False
         code = [self.line(index, frame.margin + width) for index in range(self.index + 1, ends[after])]
         places = tuple(line.location for line in code) or (location,)
@@ -161,7 +165,9 @@ class _Scanner:
         options = []
         while self.index < len(self.lines):
             option = self.line(self.index, margin)
-            if not option.text.strip() or not option.text.startswith(" " * (_width(first.text) - len(prefix) + 2)):
+            if not option.text.strip() or not option.text.startswith(
+                " " * (_width(first.text) - len(prefix) + 2)
+            ):
                 break
             options.append(option)
             block.header += self.take(self.index + 1, frame.margin)

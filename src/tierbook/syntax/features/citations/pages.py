@@ -35,7 +35,9 @@ def out_of_range(pages: str, source: Source) -> str | None:
         if source.page_total and number > source.page_total:
             return f"page {pages} is out of range: '{source.key}' has {source.page_total} pages"
         if source.counts_pdf_pages and not is_arabic:
-            return f"marks of '{source.key}' count PDF pages, which are never roman; give the PDF's own number"
+            return (
+                f"marks of '{source.key}' count PDF pages, which are never roman; give the PDF's own number"
+            )
     return None
 
 
@@ -43,4 +45,6 @@ def _number(page: str) -> int:
     if page.isdigit():
         return int(page)
     values = [ROMAN_VALUES[letter] for letter in page.lower()]
-    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
+    return sum(
+        -value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True)
+    )

@@ -71,7 +71,9 @@ def _links(source: Source) -> list[str]:
     if fields.get("eprint") and fields.get("archiveprefix", fields.get("eprinttype", "")).lower() == "arxiv":
         links[f"https://arxiv.org/abs/{quote(fields['eprint'])}"] = f"arXiv:{fields['eprint']}"
     if address := _address(source):
-        links.setdefault(address, "PDF" if links and PDF_ADDRESS.fullmatch(address) else address.split("/")[2])
+        links.setdefault(
+            address, "PDF" if links and PDF_ADDRESS.fullmatch(address) else address.split("/")[2]
+        )
     return [tag("a", escape(text), href=address) for address, text in links.items()]
 
 

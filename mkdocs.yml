@@ -1,0 +1,33 @@
+site_name: Tierbook
+site_description: Lines, Curves and Boundaries, an interactive course on least squares, and the guide to its builder.
+strict: true
+validation:
+  anchors: warn
+  unrecognized_links: warn
+
+theme:
+  name: material
+  font: false
+  features:
+    - navigation.footer
+    - navigation.indexes
+    - navigation.instant
+    - navigation.prune
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: white
+      toggle: {icon: material/weather-night, name: Switch to dark}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: black
+      toggle: {icon: material/weather-sunny, name: Switch to light}
+
+markdown_extensions:
+  - admonition
+  - pymdownx.superfences
+
+plugins:
+  - search
+  - tierbook:
+      modules: [src/fitting]
