@@ -7,11 +7,17 @@ from typing import Any
 Namespace = dict[str, Any]
 
 
+def parse(source: str, role: str) -> ast.Module:
+    """The syntax tree of `source`, whose lines tracebacks can show from now on."""
+    name = f"<{role}>"
+    linecache.cache[name] = (len(source), None, [f"{line}\n" for line in source.split("\n")], name)
+    return ast.parse(source, name)
+
+
 def run(source: str, role: str, namespace: Namespace) -> Any:
     """Run `source`, and give the value of its last statement where that is an expression."""
     name = f"<{role}>"
-    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-    tree = ast.parse(source, name)
+    tree = parse(source, role)
     last = tree.body[-1] if tree.body else None
     if not isinstance(last, ast.Expr):
         exec(compile(tree, name, "exec", optimize=0), namespace)

@@ -1,0 +1,76 @@
+"""Reading a number as people type it."""
+
+import math
+import re
+import unicodedata
+
+LONGEST = 100
+PLAIN = str.maketrans(
+    {
+        **dict.fromkeys("−–—‐‑－", "-"),
+        **dict.fromkeys("．٫", "."),
+        **dict.fromkeys("⁄∕÷／", "/"),
+        **dict.fromkeys("×·⋅x", "*"),
+        **dict.fromkeys("\u200b\u200e\u200f\ufeff"),
+        "，": ",",
+        "＋": "+",
+        "’": "'",
+    }
+)
+RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
+
+
+class Unreadable(Exception):
+    """Why some text is not taken as a number: a key of the interface's words, and what fills its blanks."""
+
+    def __init__(self, reason: str, **values: str) -> None:
+        self.key = f"number.{reason}"
+        self.values = values
+
+
+def read_number(typed: str) -> float:
+    text = " ".join(typed.lower().translate(PLAIN).split())
+    if not text:
+        raise Unreadable("empty")
+    if len(text) > LONGEST:
+        raise Unreadable("unreadable")
+    if text.endswith(("%", "％")):
+        number = read_number(text[:-1])
+        raise Unreadable("ambiguous", one=f"{number:.12g}", other=f"{number / 100:.12g}")
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+", lambda power: "^" + power[0].translate(RAISED), text)
+    text = re.sub("[¼-¾⅐-⅞]", lambda part: " " + unicodedata.normalize("NFKC", part[0]), text)
+    try:
+        number = _signed(text.translate(PLAIN).strip())
+    except (ZeroDivisionError, OverflowError):
+        raise Unreadable("unreadable") from None
+    if not math.isfinite(number):
+        raise Unreadable("unreadable")
+    return number
+
+
+def _signed(text: str) -> float:
+    sign = -1 if text.startswith("-") else 1
+    text = re.sub(r"^[-+] *", "", text)
+    if mixed := re.fullmatch(r"(\d+) +(\d{1,2}) ?/ ?(\d+)", text):
+        return sign * (int(mixed[1]) + int(mixed[2]) / int(mixed[3]))
+    if text.count("/") == 1:
+        above, below = text.split("/")
+        return sign * _scientific(above.strip()) / _signed(below.strip())
+    return sign * _scientific(text)
+
+
+def _scientific(text: str) -> float:
+    if power := re.fullmatch(r"(?:(.+?) ?e|(?:(.+?) ?\* ?)?10 ?(?:\^|\*\*)) ?\(?([-+]?\d+)\)?", text):
+        return float(f"{_decimal(power[1] or power[2] or '1')}e{power[3]}")
+    return float(_decimal(text))
+
+
+def _decimal(text: str) -> str:
+    """Digits with a decimal point or comma, and perhaps in groups of three, as Python writes them."""
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise Unreadable("ambiguous", one=text.replace(",", ""), other=text.replace(",", "."))
+    if re.fullmatch(r"\d+[.,]?\d*|[.,]\d+", text):
+        return text.replace(",", ".")
+    if grouped := re.fullmatch(r"([1-9]\d{0,2}([ ,.'_])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?", text):
+        return f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}"
+    raise Unreadable("unreadable")

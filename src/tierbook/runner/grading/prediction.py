@@ -1,0 +1,51 @@
+"""Working out a prediction's answer, and judging a reader's number against it."""
+
+import math
+from typing import Any
+
+from tierbook.runner.code import run
+from tierbook.runner.formatting import format_value
+from tierbook.runner.grading.tolerance import Tolerance
+from tierbook.runner.protocol import Json
+from tierbook.runner.session import Session
+
+
+class NotANumber(Exception):
+    def __init__(self, role: str, value: object) -> None:
+        super().__init__(f"{value!r:.60}")
+        self.role = role
+
+
+def work_out(session: Session) -> list[float]:
+    """The answer, then each known mistake. A mistake may use the prediction's variables."""
+    namespace = session.set_up()
+    roles = ["predict", *(f"mistake {number}" for number in range(1, len(session.code)))]
+    return [_number(run(session.code[role], role, namespace), role) for role in roles]
+
+
+def judge(given: float, numbers: list[float], tolerance: Tolerance) -> Json:
+    answer, *mistakes = numbers
+    if tolerance.accepts(given, answer):
+        return {"verdict": "correct"}
+    near = [index for index, mistake in enumerate(mistakes) if tolerance.accepts(given, mistake)]
+    return {
+        "verdict": "incorrect",
+        "direction": "high" if given > answer else "low",
+        "mistake": min(near, key=lambda index: abs(given - mistakes[index]), default=None),
+    }
+
+
+def show_answer(answer: float, tolerance: Tolerance) -> str:
+    """The answer as the page shows it, with digits enough to be accepted."""
+    digits = next(n for n in range(6, 18) if tolerance.accepts(float(f"{answer:.{n}g}"), answer))
+    return format_value(answer, "" if digits == 6 else f".{digits}g")
+
+
+def _number(value: Any, role: str) -> float:
+    plain = value.item() if getattr(value, "size", None) == 1 and hasattr(value, "item") else value
+    try:
+        if not isinstance(plain, bool) and math.isfinite(plain):
+            return float(plain)
+    except (TypeError, OverflowError):
+        pass
+    raise NotANumber(role, plain)

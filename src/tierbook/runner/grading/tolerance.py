@@ -1,0 +1,27 @@
+"""How near a prediction must be."""
+
+import math
+
+DIGITS = 3
+
+
+class Tolerance:
+    """An absolute distance (`0.05`), a share of the answer (`2%`) or, given None, three significant digits."""
+
+    def __init__(self, text: str | None) -> None:
+        self.relative = text is not None and text.endswith("%")
+        self.size = None if text is None else float(text.removesuffix("%"))
+        if self.size is not None and not 0 <= self.size < (100 if self.relative else math.inf):
+            raise ValueError(text)
+
+    def accepts(self, given: float, answer: float) -> bool:
+        if self.size is not None:
+            reach = abs(answer) * self.size / 100 if self.relative else self.size
+        elif answer == 0:
+            reach = 0
+        elif f"{given:.{DIGITS}g}" == f"{answer:.{DIGITS}g}":
+            return True
+        else:
+            reach = 10.0 ** (math.floor(math.log10(abs(answer))) - DIGITS + 1) / 2
+        # In binary, 12.75 - 12.7 is a little over 0.05, and the edge belongs to the reader.
+        return abs(given - answer) <= reach + 4 * math.ulp(answer)

@@ -1,0 +1,4 @@
+"""Undoing what a run changed, so that the next starts from the page's setup alone.
+
+This guards against accidents and experiments. It is no sandbox: in the browser, the worker is that.
+"""

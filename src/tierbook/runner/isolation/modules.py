@@ -1,0 +1,68 @@
+"""Modules: the course's are imported afresh for each run, and libraries get their names back after it."""
+
+import builtins
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from operator import is_
+from types import ModuleType
+from typing import Any
+
+Names = dict[str, Any]
+
+
+@contextmanager
+def fresh_course_modules(course: Collection[str]) -> Iterator[None]:
+    def take_out() -> dict[str, ModuleType]:
+        names = [name for name in sys.modules if name.partition(".")[0] in course]
+        return {name: sys.modules.pop(name) for name in names}
+
+    others = take_out()  # A live plot may hold these, and must not see the reader's changes either.
+    try:
+        yield
+    finally:
+        take_out()
+        sys.modules.update(others)
+
+
+@contextmanager
+def restored_libraries(course: Collection[str], imports: set[tuple[str, int]]) -> Iterator[None]:
+    """`imports` gains the module and line of each import statement that the course's modules carry out."""
+    saved: dict[str, tuple[ModuleType, Names]] = {}
+    real_import = builtins.__import__
+
+    def save_new() -> None:
+        for name in sys.modules.keys() - saved.keys():
+            module = sys.modules[name]
+            if type(module) is ModuleType and name.partition(".")[0] not in course:
+                saved[name] = (module, vars(module).copy())
+
+    def noting_import(name: str, globals: Any = None, *rest: Any, **named: Any) -> ModuleType:
+        importer = (globals or {}).get("__name__") or ""
+        if importer.partition(".")[0] in course:
+            imports.add((importer, sys._getframe(1).f_lineno))
+        module = real_import(name, globals, *rest, **named)
+        if importer == "__main__":
+            save_new()
+        return module
+
+    save_new()
+    path = sys.path.copy()
+    live_builtins, original_builtins = vars(builtins), saved["builtins"][1]
+    builtins.__import__ = noting_import  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        live_builtins.update(original_builtins)  # First, as the lines below need them.
+        for name in live_builtins.keys() - original_builtins.keys():
+            del live_builtins[name]
+        for name, (module, names) in saved.items():
+            _restore(vars(module), names)
+            sys.modules[name] = module
+        sys.path[:] = dict.fromkeys([*path, *sys.path])  # A package fetched during the run stays in reach.
+
+
+def _restore(live: Names, saved: Names) -> None:
+    if len(live) < len(saved) or not all(map(is_, live.values(), saved.values())):
+        # Private names are a library's own state, such as what it loads on first use.
+        live.update({name: value for name, value in saved.items() if not name.startswith("_")})

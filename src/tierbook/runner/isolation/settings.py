@@ -1,0 +1,47 @@
+"""The interpreter's settings, and randomness."""
+
+import os
+import random
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+
+@contextmanager
+def restored_settings() -> Iterator[None]:
+    """NumPy's and `decimal`'s settings are not here: they end with the run's own `contextvars` context."""
+    depth, trace = sys.getrecursionlimit(), sys.gettrace()
+    variables = vars(os.environ)["_data"]  # Reading `os.environ` would make a cached result depend on it all.
+    saved = variables.copy()
+    with ExitStack() as stack:
+        stack.enter_context(warnings.catch_warnings())
+        if matplotlib := sys.modules.get("matplotlib"):
+            stack.enter_context(matplotlib.rc_context())
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(depth)
+            sys.settrace(trace)
+            variables.clear()
+            variables.update(saved)
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Make unseeded randomness repeatable: for running again after `input()`, and for identical builds."""
+    names = vars(random)
+    entropy = names["_urandom"]
+    # NumPy seeds its generators through `secrets`, which reads this.
+    names["_urandom"] = random.Random(f"entropy {seed}").randbytes
+    state = random.getstate()
+    random.seed(seed)
+    if numpy_random := sys.modules.get("numpy.random"):
+        # As its first import would, whoever has seeded it since.
+        vars(numpy_random.bit_generator)["randbits"] = random.SystemRandom().getrandbits
+        numpy_random.set_state(numpy_random.RandomState().get_state())
+    try:
+        yield
+    finally:
+        names["_urandom"] = entropy
+        random.setstate(state)

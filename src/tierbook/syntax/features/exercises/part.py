@@ -1,0 +1,104 @@
+"""What the parts of an exercise share: their buttons, feedback, hints and answer."""
+
+import hashlib
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from tierbook.course.problems import near_match
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.page.html import tag
+from tierbook.syntax.page.output import Output
+from tierbook.syntax.page.tokens import Fragment
+from tierbook.syntax.scanner.nodes import Block, Fence, Prose
+
+
+class Part(ABC):
+    kind: ClassVar[str]
+
+    def __init__(self) -> None:
+        self.key = ""  # names the reader's stored answer within the exercise
+        self.is_first = False
+        self.hints: list[Fragment] = []
+
+    def finish(self, page: Draft) -> None:  # noqa: B027 - not every part has code to prove
+        """Called once the whole exercise has been read."""
+
+    @abstractmethod
+    def render(self, out: Output) -> str: ...
+
+    def frame(
+        self,
+        out: Output,
+        field: str,
+        buttons: Sequence[str],
+        answer: str,
+        *,
+        basis: object,
+        request: dict[str, Any] | None = None,
+        beside_answer: str = "",
+    ) -> str:
+        """`basis` is what the verdict depends on: when that changes, a stored verdict no longer holds."""
+        hints = "".join(
+            _reveal(out.words.html("exercise.hint", number=number), out.html(hint), "tb-hint")
+            for number, hint in enumerate(self.hints, 1)
+        )
+        names = [*buttons, *(["hint"] if hints else []), "solution"]
+        title = out.words.html(f"{self.kind}.answer")
+        solution = _reveal(title, tag("div", answer, class_="tb-answer") + beside_answer, "tb-solution")
+        return tag(
+            "div",
+            field + controls(out, names) + feedback(self.is_first) + hints + solution,
+            class_=f"tb-part tb-part--{self.kind}",
+            data_tb_kind=self.kind,
+            data_tb_key=self.key,
+            data_tb_revision=fingerprint(basis),
+            data_tb_request=request and json.dumps(request, ensure_ascii=False),
+        )
+
+
+def controls(out: Output, names: Sequence[str]) -> str:
+    """Buttons, of which the first is the main one. Scripts enable them, and show those that apply."""
+    buttons = (
+        tag(
+            "button",
+            out.words.html(f"button.{name}"),
+            type="button",
+            class_="tb-button" + " tb-button--primary" * (name == names[0]),
+            data_tb_action=name,
+            disabled=True,
+            hidden=name != names[0] and name not in ("run", "hint"),
+        )
+        for name in names
+    )
+    return tag("div", "".join(buttons), class_="tb-controls", data_search_exclude=True)
+
+
+def feedback(is_status: bool) -> str:
+    return tag("div", class_="tb-feedback", role="status" if is_status else None)
+
+
+def _reveal(title: str, content: str, kind: str) -> str:
+    body = tag("p", title, class_="tb-reveal__title") + content
+    return tag("details", tag("summary", title) + body, class_=f"tb-reveal {kind}", data_search_exclude=True)
+
+
+def fingerprint(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def body_of(block: Block, what: str, page: Draft) -> Fragment:
+    nodes = block.children
+    if all(isinstance(node, Prose) and not any(line.text.strip() for line in node.lines) for node in nodes):
+        page.problem(block.location, f"this '{block.name}' is empty; write {what} beneath its first line")
+    return page.markdown(nodes)
+
+
+def check_options(fence: Fence, known: Sequence[str], page: Draft) -> None:
+    for name, value in fence.options.items():
+        if name not in known:
+            hint = near_match(name, known) or f"; it takes {', '.join(known) or 'none'}"
+            page.problem(fence.location, f"'python {fence.role}' has no option '{name}'{hint}")
+        elif not value:
+            page.problem(fence.location, f"the option '{name}' has no value; write {name}=…")

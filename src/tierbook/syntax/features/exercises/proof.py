@@ -1,0 +1,65 @@
+"""Sending code to be proved, and putting the faults that come back into words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tierbook.course.problems import Location
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.page.imports import check_imports, course_modules
+from tierbook.syntax.page.output import Output
+from tierbook.syntax.scanner.nodes import Snippet
+
+MESSAGES = {
+    "not-a-number": "this gives {value}; end it with an expression whose value is one finite number",
+    "varies": "this gives another number on a second run; seed its randomness, as in default_rng(1)",
+    "noise": (
+        "the answer, {value}, looks like rounding error; "
+        "add tolerance=1e-9 if it stands for zero, or tolerance=1% if it is meant"
+    ),
+    "mistake-is-right": "this mistake gives {value}, which counts as the right answer; change it or the tolerance",
+    "mistake-repeats": "this mistake gives {value}, as an earlier one does; merge the two",
+    "solution-fails": "the solution fails this check{details}; mend one or the other",
+    "starter-passes": "the starter already passes every check; add a check that it fails, or leave more undone",
+    "nothing-passes": "these checks pass even with no code at all; assert something of the reader's work",
+    "asks": 'the solution asks for more input than it is given; write python check input="first;second"',
+    "does-not-raise": "this cell is marked raises={value}, but it runs without an error; remove the option",
+}
+
+
+class Proof:
+    def __init__(
+        self,
+        action: str,
+        code: Mapping[str, Snippet],
+        places: Mapping[str, Location],
+        page: Draft,
+        **options: Any,
+    ) -> None:
+        """`places` has the line that opens each piece of `code`."""
+        self.code, self.places = code, places
+        self.options = {"modules": course_modules(page.settings), **options}
+        self.task = page.run(f"proofs.{action}", next(iter(places.values())), code, **self.options)
+        page.needs_python()
+
+    def result(self, out: Output) -> dict[str, Any] | None:
+        """The response if it has no fault. Otherwise None, with every fault reported."""
+        response = out.result(self.task)
+        if response is None:
+            return None
+        check_imports(out, self.code.values(), response["imports"])
+        for fault in response["faults"]:
+            role, line = fault["role"], fault["line"]
+            message = MESSAGES[fault["kind"]].format(value=fault.get("value"), details=_details(fault))
+            out.problem(self.code[role].locate(line) if line else self.places[role], message)
+        return None if response["faults"] else response
+
+    def request(self, action: str, *roles: str, **options: Any) -> dict[str, Any]:
+        """What the page sends to the readers' Python, less the reader's own part."""
+        code = {role: self.code[role].source for role in roles}
+        return {"action": f"exercises.{action}", "code": code, **self.options, **options}
+
+
+def _details(fault: dict[str, Any]) -> str:
+    values = [f"{text} is {value}" for text, value in fault.get("values", ())]
+    details = "; ".join(filter(None, [fault.get("raised") or fault.get("message"), *values]))
+    return f" ({details})" if details else ""

@@ -1,0 +1,19 @@
+"""Parts of an exercise that are not directly inside one."""
+
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.scanner.nodes import Block, Fence
+
+ADVICE = "belongs directly inside a '/// try' block, with no indentation; move it there"
+
+
+def stray_block(block: Block, page: Draft) -> None:
+    if block.name in page.foreign_blocks:  # `hint` is also one of pymdownx's admonitions.
+        page.write(*(line.text.removeprefix(block.prefix) for line in block.header))
+        page.expand(block.children)
+        page.write("/" * block.slashes)
+    else:
+        page.problem(block.location, f"a '{block.name}' {ADVICE}")
+
+
+def stray_fence(fence: Fence, page: Draft) -> None:
+    page.problem(fence.location, f"a 'python {fence.role}' fence {ADVICE}")
