@@ -1,0 +1,98 @@
+"""An `explore` block's function, and the action that redraws it in the browser."""
+
+import ast
+from functools import lru_cache
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from tierbook.runner.code import fresh_namespace, run
+from tierbook.runner.plot.controls import Control
+from tierbook.runner.plot.drags import Drag
+from tierbook.runner.plot.figure import Plot
+from tierbook.runner.plot.sheet import Reading, Sheet, readout_html
+from tierbook.runner.protocol import Emit, Json
+
+ROLE = "explore"
+MOST_PLOTS = 4
+CONTROLS = "Slider, Toggle, Choice, DragPoints, DragPoint or DragLine"
+
+
+class Misuse(Exception):
+    """The fence is not what a block needs. There is no frame to blame, so the build blames the `def`."""
+
+
+class Scene(NamedTuple):
+    sheets: list[Sheet]
+    values: dict[str, Any]  # what the function was given
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [reading for sheet in self.sheets for reading in sheet.readings]
+
+    def frame(self, extents: list[list[list[float]]]) -> Json:
+        """`extents` is the data of every state that the build tried: axes that hold it all can stay still."""
+        for sheet, (x, y) in zip(self.sheets, extents, strict=True):
+            sheet.x.data = (x[0], x[1]) if x else sheet.x.data
+            sheet.y.data = (y[0], y[1]) if y else sheet.y.data
+        canvas = self.sheets[0].canvas()
+        return {
+            "plots": [sheet.html() for sheet in self.sheets],
+            "readout": readout_html(self.readings),
+            "spoken": [str(reading) for reading in self.readings],
+            "view": [list(canvas.x), list(canvas.y)],
+        }
+
+
+class Explorable:
+    """The last function of the fence, in a namespace that no reader's code shares."""
+
+    def __init__(self, setup: tuple[str, ...], source: str) -> None:
+        namespace = fresh_namespace(list(setup))
+        run(source, ROLE, namespace)
+        definition = last_definition(source)
+        function = namespace.get(definition.name) if definition else None
+        if not isinstance(function, FunctionType):
+            raise Misuse("the fence must define a plain function that returns a Plot")
+        self.function = function
+        code = function.__code__
+        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        defaults = dict(
+            zip(names[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1], strict=False)
+        )
+        defaults.update(function.__kwdefaults__ or {})
+        self.controls: dict[str, Control] = {}
+        for name in names:
+            if not isinstance(control := defaults.get(name), Control):
+                raise Misuse(f"the parameter '{name}' needs a control as its default: {CONTROLS}")
+            self.controls[name] = control
+        if not names:
+            raise Misuse(
+                f"the last function, '{code.co_name}', needs a parameter whose default is a {CONTROLS}"
+            )
+
+    @property
+    def drags(self) -> dict[str, Drag]:
+        return {name: control for name, control in self.controls.items() if isinstance(control, Drag)}
+
+    def draw(self, state: Json) -> Scene:
+        values = {name: control.value(state[name]) for name, control in self.controls.items()}
+        result = self.function(**values)
+        plots = list(result) if isinstance(result, list | tuple) else [result]
+        if not 1 <= len(plots) <= MOST_PLOTS or not all(isinstance(plot, Plot) for plot in plots):
+            raise Misuse(
+                f"the function must return a Plot, or up to {MOST_PLOTS} of them, not {result!r:.60}"
+            )
+        return Scene([plot.sheet for plot in plots], values)
+
+
+def last_definition(source: str) -> ast.FunctionDef | None:
+    return next((node for node in ast.parse(source).body[::-1] if isinstance(node, ast.FunctionDef)), None)
+
+
+# Setup runs once, not on each frame. Each request carries its code, so a new worker just starts again.
+_loaded = lru_cache(maxsize=32)(Explorable)
+
+
+def redraw(request: Json, emit: Emit) -> Json:
+    explorable = _loaded(tuple(request["setup"]), request["code"][ROLE])
+    return explorable.draw(request["state"]).frame(request["extents"])

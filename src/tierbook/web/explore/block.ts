@@ -1,0 +1,78 @@
+/** One block: input changes its state, Python draws the state, and the drawing goes in the page. */
+
+import { PythonFailure, run, warmWhenNear } from "../python/client.ts";
+import { say } from "../site.ts";
+import { mountHandles } from "./handles.ts";
+import { mountPickers } from "./pickers.ts";
+import { Stage } from "./stage.ts";
+import type { Frame, Published, State } from "./types.ts";
+
+type Response = Frame | { error: { type: string; message: string } };
+
+export function mountBlock(block: HTMLElement, signal: AbortSignal): void {
+  const published: Published = JSON.parse(block.dataset.tbExplore!);
+  const first = JSON.stringify(published.state);
+  const state: State = JSON.parse(first);
+  const stage = new Stage(block, published, redraw);
+  const handles = mountHandles(block, published, state, redraw, signal);
+  const showPickers = mountPickers(block, published, state, redraw);
+  let drawn: string | null = first;
+  let resets = 0;
+  let busy = false;
+
+  /** One request at a time, always for the latest state: states that pass meanwhile are never drawn. */
+  async function redraw(): Promise<void> {
+    if (busy) return;
+    busy = true;
+    try {
+      while (!signal.aborted && JSON.stringify(state) !== drawn) await drawOnce();
+    } catch (error) {
+      if (!(error instanceof PythonFailure)) throw error;
+      drawn = null;
+      stage.fail(say(`explore.${error.reason === "stopped" ? "crash" : error.reason}`), true);
+    } finally {
+      busy = false;
+    }
+  }
+
+  async function drawOnce(): Promise<void> {
+    const asked = JSON.stringify(state);
+    const resetsBefore = resets;
+    const request = {
+      action: "plot.explore.redraw",
+      code: { explore: published.code },
+      state: JSON.parse(asked),
+      extents: published.extents,
+    };
+    let response: Response;
+    stage.wait();
+    try {
+      // No signal: stopping a frame would end the Python that the next page wants.
+      response = await run<Response>(request, { onPhase: (phase) => stage.phase(phase) });
+    } catch (error) {
+      if (resets !== resetsBefore) return;
+      throw error;
+    }
+    if (resets !== resetsBefore) return;
+    drawn = asked;
+    if ("error" in response) {
+      stage.fail(say("explore.error", { message: response.error.message || response.error.type }));
+    } else {
+      stage.show(response);
+      handles.setView(response.view);
+    }
+  }
+
+  // The build's own drawing comes back, so this needs no Python.
+  block.querySelector(".tb-explore__reset")!.addEventListener("click", () => {
+    resets += 1;
+    drawn = first;
+    Object.assign(state, JSON.parse(first));
+    showPickers();
+    handles.reset();
+    stage.show(stage.first);
+  });
+
+  block.classList.add("tb-explore__live--ready");
+  warmWhenNear(block, signal);
+}

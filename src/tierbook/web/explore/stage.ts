@@ -1,0 +1,75 @@
+/** Puts frames and messages in the page, and tells screen readers once things have settled. */
+
+import { say } from "../site.ts";
+import type { Frame, Published } from "./types.ts";
+
+const SETTLED_MS = 400;
+const SLOW_MS = 300;
+
+export class Stage {
+  readonly first: Frame;
+  #shown: Frame;
+  #drawings: Element[];
+  #readout: Element;
+  #message: HTMLElement;
+  #status: Element;
+  #phase = "";
+  #slow?: ReturnType<typeof setTimeout>;
+  #settled?: ReturnType<typeof setTimeout>;
+
+  constructor(private block: HTMLElement, { spoken, view }: Published, private retry: () => void) {
+    this.#drawings = [...block.querySelectorAll(".tb-explore__drawing")];
+    this.#readout = block.querySelector(".tb-readout")!;
+    this.#message = block.querySelector(".tb-explore__message")!;
+    this.#status = block.querySelector(".tb-explore__status")!;
+    const plots = this.#drawings.map((drawing) => drawing.innerHTML);
+    this.first = this.#shown = { plots, readout: this.#readout.innerHTML, spoken, view };
+  }
+
+  /** A frame has been asked for. If it is slow, say so: the drawing no longer matches the controls. */
+  wait(): void {
+    this.#phase = "";
+    clearTimeout(this.#slow);
+    this.#slow = setTimeout(() => {
+      this.#tell("waiting", say(this.#phase === "loading" ? "explore.loading" : "explore.waiting"));
+    }, SLOW_MS);
+  }
+
+  phase(phase: string): void {
+    this.#phase = phase;
+  }
+
+  show(frame: Frame): void {
+    this.#drawings.forEach((drawing, index) => {
+      if (frame.plots[index] !== this.#shown.plots[index]) drawing.innerHTML = frame.plots[index];
+    });
+    if (frame.readout !== this.#shown.readout) this.#readout.innerHTML = frame.readout;
+    this.#shown = frame;
+    this.#tell("drawn", "", frame.spoken.join("; "));
+  }
+
+  fail(message: string, canRetry = false): void {
+    this.#tell("error", message);
+    if (!canRetry) return;
+    const button = document.createElement("button");
+    button.className = "tb-button";
+    button.textContent = say("explore.retry");
+    button.addEventListener("click", () => {
+      // The button is about to go, and would take the focus with it.
+      this.block.querySelector<HTMLElement>(".tb-handle, input")?.focus({ preventScroll: true });
+      this.retry();
+    });
+    this.#message.append(" ", button);
+  }
+
+  #tell(state: "drawn" | "waiting" | "error", message: string, spoken = message): void {
+    clearTimeout(this.#slow);
+    clearTimeout(this.#settled);
+    if (this.block.dataset.state !== state) this.block.dataset.state = state;
+    this.#message.textContent = message;
+    this.#message.hidden = !message;
+    this.#settled = setTimeout(() => {
+      if (this.#status.textContent !== spoken) this.#status.textContent = spoken;
+    }, SETTLED_MS);
+  }
+}
