@@ -8,6 +8,7 @@ from tierbook.course.words import Words
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.page.feature import Feature
 from tierbook.syntax.page.html import tag
+from tierbook.syntax.page.imports import check_imports
 from tierbook.syntax.page.output import Output
 from tierbook.syntax.scanner.nodes import Block, Fence
 
@@ -44,7 +45,8 @@ def explore(block: Block, page: Draft) -> None:
     key = f"tb-explore-{len(page.slots)}"
 
     def render(out: Output) -> str:
-        proof = out.result(task)
+        if proof := out.result(task):
+            check_imports(out, [fence.snippet])
         kind = tag("span", out.words.html("explore.kind"), class_="tb-explore__kind")
         heading = tag("p", f"{kind} {out.html(title)}", class_="tb-explore__title", id=key)
         live = (
@@ -99,7 +101,7 @@ def _live(proof: Json, source: str, alt: str, key: str, words: Words) -> str:
         "controls": [{k: v for k, v in control.items() if k != "places"} for control in proof["controls"]],
     }
     return tag(
-        "div",
+        "section",  # Search skips to the first closing tag of this name, so it must not be a div.
         tag("div", readout, class_="tb-explore__readout")
         + tag("div", plots, class_="tb-explore__stage")
         + tag("div", controls + tag("div", foot, class_="tb-explore__foot"), class_="tb-explore__controls")
