@@ -14,7 +14,7 @@ from tierbook.execution.store import digest
 PACKAGE = Path(__file__).resolve().parent.parent
 HOUSE_STYLE = PACKAGE / "execution" / "figures" / "house.mplstyle"
 _THREAD_POOLS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM", "VECLIB_MAXIMUM")
-_PYTHON_LOCATIONS = ("PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE", "PYTHONPYCACHEPREFIX")
+_PYTHON_LOCATIONS = ("PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE")
 
 
 def worker_environment() -> dict[str, str]:

@@ -27,6 +27,14 @@ class CourseFinder:
             if not name.startswith("tierbook"):
                 del sys.modules[name]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+        from_pycache = SourceFileLoader.get_code
+
+        def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            is_library = loader.path.startswith(library_prefixes())
+            return from_pycache(loader, name) if is_library else self.compile(loader.path)
+
+        # On the class, for code that loads a file by its path as well.
+        SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
 
     def compile(self, path: str) -> CodeType:
         """A file's code. `__pycache__` goes by size and time, and misses a quick edit; this cannot."""
@@ -49,9 +57,7 @@ class CourseFinder:
             file = Path(os.path.relpath(spec.origin, self._course.root))
             entry = (file.parent if file.name == "__init__.py" else file).as_posix()
             raise ModuleNotFoundError(f"No module named '{name}'; add {entry} to `modules`", name=name)
-        if isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _Loader(name, spec.loader.path, self)
-        elif spec.origin:
+        if spec.origin:
             self._watcher.note("content", spec.origin)
         return spec
 
@@ -79,12 +85,3 @@ class CourseFinder:
 
 def _is_library(spec: ModuleSpec) -> bool:
     return bool(spec.origin and spec.origin.startswith(library_prefixes()))
-
-
-class _Loader(SourceFileLoader):
-    def __init__(self, name: str, path: str, finder: CourseFinder) -> None:
-        super().__init__(name, path)
-        self._finder = finder
-
-    def get_code(self, fullname: str) -> CodeType:
-        return self._finder.compile(self.path)

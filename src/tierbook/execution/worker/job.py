@@ -34,7 +34,6 @@ class Sandbox:
         self.finder.install()
         self.watcher.note_warm_modules()
         sys.argv[:] = [""]
-        sys.dont_write_bytecode = True
         _seed()
 
     def run(self, job: bytes, pipe: int) -> NoReturn:

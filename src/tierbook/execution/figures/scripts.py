@@ -1,0 +1,98 @@
+"""The job that draws a figure from a script."""
+
+import inspect
+import sys
+import tokenize
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+
+from tierbook.course.problems import near_match
+from tierbook.execution.figures.drawing import draw
+from tierbook.execution.figures.excerpt import excerpt
+from tierbook.execution.worker.job import Sandbox
+
+
+class _Mistake(Exception):
+    """The script ran, or was never found, and there is no figure to show."""
+
+
+def run(payload: dict[str, Any]) -> dict[str, Any]:
+    """Give `drawing` and `code`, or `mistake`, for `script` (in the figures folder) and `function`, if any."""
+    try:
+        path = _find(payload["script"])
+        figure = _call(path, payload["function"]) if payload["function"] else _run_whole(path)
+        drawing = draw(figure)
+        if drawing is None:
+            raise _Mistake("the figure is empty; draw something on it")
+    except _Mistake as mistake:
+        return {"mistake": str(mistake)}
+    with tokenize.open(path) as file:
+        source = file.read()
+    return {
+        "drawing": drawing,
+        "code": excerpt(source, payload["function"]) if payload["function"] else source,
+    }
+
+
+def _shown(path: Path) -> str:
+    root = Sandbox.current.course.root
+    return path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name
+
+
+def _find(script: str) -> Path:
+    folder = Sandbox.current.course.figures
+    path = folder / f"{script}.py"
+    if path.is_file():
+        return path
+    known = [file.relative_to(folder).with_suffix("").as_posix() for file in folder.rglob("*.py")]
+    advice = near_match(script, known) or "; create it, or mend the name"
+    raise _Mistake(f"there is no figure script {_shown(path)}{advice}")
+
+
+def _load(path: Path, name: str) -> dict[str, Any]:
+    finder = Sandbox.current.finder
+    finder.siblings = path.parent
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    exec(finder.compile(str(path)), vars(module))
+    return vars(module)
+
+
+def _call(path: Path, name: str) -> Figure:
+    # Not the script's own name, which may be that of a module that it imports.
+    namespace = _load(path, "__figure__")
+    function = namespace.get(name)
+    if not callable(function):
+        own = [key for key, value in namespace.items() if getattr(value, "__module__", "") == "__figure__"]
+        advice = near_match(name, own) or (f"; it has {', '.join(own)}" if own else "; define it there")
+        raise _Mistake(f"{_shown(path)} has no function '{name}'{advice}")
+    try:
+        inspect.signature(function).bind()
+    except TypeError:
+        raise _Mistake(f"'{name}' in {_shown(path)} needs arguments; give each a default") from None
+    before = set(pyplot.get_fignums())
+    result = function()
+    first = result[0] if isinstance(result, tuple) and result else result
+    if isinstance(figure := getattr(first, "figure", None), Figure):
+        return figure
+    drawn = set(pyplot.get_fignums()) - before
+    if result is None and len(drawn) == 1:
+        return pyplot.figure(drawn.pop())
+    given = "nothing" if result is None else f"a value of type {type(result).__name__}"
+    raise _Mistake(f"'{name}' in {_shown(path)} returns {given}; end it with `return figure`")
+
+
+def _run_whole(path: Path) -> Figure:
+    namespace = _load(path, "__main__")
+    figures = [pyplot.figure(number) for number in pyplot.get_fignums()]
+    figures += [value for value in namespace.values() if isinstance(value, Figure)]
+    # `plt.figure()` before `plt.subplots()` leaves an empty one behind.
+    drawn = [figure for figure in dict.fromkeys(figures) if len(figure.get_children()) > 1]
+    if len(drawn) == 1:
+        return drawn[0]
+    count = f"{len(drawn)} figures" if drawn else "no figure"
+    raise _Mistake(f"{_shown(path)} draws {count}; draw one, or name a function, as in '{path.stem}.NAME'")
