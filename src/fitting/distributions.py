@@ -5,18 +5,23 @@ from functools import lru_cache
 from itertools import count
 from math import tau
 
+_CONTEXT = Context(prec=40)
+
 
 @lru_cache(maxsize=256)
 def t_critical(level: float, degrees_of_freedom: int) -> float:
     """The t for which Student's distribution puts the share `level` between −t and t."""
     # t² / degrees_of_freedom is the odds of a beta variable.
-    return float((degrees_of_freedom * _beta_odds(level, 0.5, degrees_of_freedom / 2)).sqrt())
+    with localcontext(_CONTEXT):
+        return float((degrees_of_freedom * _beta_odds(level, 0.5, degrees_of_freedom / 2)).sqrt())
 
 
+@lru_cache(maxsize=256)
 def beta_quantile(p: float, a: float, b: float) -> float:
     """The value below which the beta distribution with shapes a and b puts the share p."""
-    odds = _beta_odds(p, a, b)
-    return float(odds / (1 + odds))
+    with localcontext(_CONTEXT):
+        odds = _beta_odds(p, a, b)
+        return float(odds / (1 + odds))
 
 
 def _beta_odds(p: float, first: float, second: float) -> Decimal:
@@ -25,22 +30,21 @@ def _beta_odds(p: float, first: float, second: float) -> Decimal:
     As a function of the log odds, the log of the share below x is concave, so Newton's method
     finds the answer from any start.
     """
-    with localcontext(Context(prec=50)):
-        share, a, b = map(Decimal.from_float, (p, first, second))
-        if p > 0.5:  # Work from the nearer tail.
-            share, a, b = 1 - share, b, a
-        log_beta = _log_gamma(a) + _log_gamma(b) - _log_gamma(a + b)
-        odds, step = a / b, Decimal(1)
-        while abs(step) > Decimal("1e-12"):  # The error left is about the square of the last step.
-            x, rest = odds / (1 + odds), 1 / (1 + odds)
-            density = (a * x.ln() + b * rest.ln() - log_beta).exp()
-            if x < (a + 1) / (a + b + 2):
-                below = density * _continued_fraction(x, a, b)
-            else:
-                below = 1 - density * _continued_fraction(rest, b, a)
-            step = (share / below).ln() * below / density
-            odds *= step.exp()
-        return 1 / odds if p > 0.5 else odds
+    share, a, b = map(Decimal.from_float, (p, first, second))
+    if p > 0.5:  # Work from the nearer tail.
+        share, a, b = 1 - share, b, a
+    log_beta = _log_gamma(a) + _log_gamma(b) - _log_gamma(a + b)
+    odds, step = a / b, Decimal(1)
+    while abs(step) > Decimal("1e-12"):  # The error left is about the square of the last step.
+        x, rest = odds / (1 + odds), 1 / (1 + odds)
+        density = (a * x.ln() + b * rest.ln() - log_beta).exp()
+        if x < (a + 1) / (a + b + 2):
+            below = density * _continued_fraction(x, a, b)
+        else:
+            below = 1 - density * _continued_fraction(rest, b, a)
+        step = max((share / below).ln() * below / density, Decimal(-2))  # Not too far into the tail.
+        odds *= step.exp()
+    return 1 / odds if p > 0.5 else odds
 
 
 def _continued_fraction(x: Decimal, a: Decimal, b: Decimal) -> Decimal:
@@ -52,7 +56,7 @@ def _continued_fraction(x: Decimal, a: Decimal, b: Decimal) -> Decimal:
         term = top * x / ((a + index - 1) * (a + index))
         upper, lower = 1 + term / upper, 1 / (1 + term * lower)
         value *= upper * lower
-        if abs(upper * lower - 1) < Decimal("1e-35"):
+        if abs(upper * lower - 1) < Decimal("1e-30"):
             break
     return 1 / (a * value)
 

@@ -152,8 +152,10 @@ class HandCalculation:
 def _fractions(values: Data, name: str) -> Data:
     if np.isscalar(values) or isinstance(values, set | dict):
         raise FitError(f"{name} should be a list with one number for each point, in order.")
-    entries = np.asanyarray(values) if hasattr(values, "dtype") else values  # A float32 keeps its own digits.
-    return [_fraction(value, f"{name}[{index}]") for index, value in enumerate(entries)]
+    if hasattr(values, "shape"):  # As an array, a float32 keeps its own short digits.
+        values = np.asanyarray(values)
+        values = values[:, 0] if values.shape[1:] == (1,) else values
+    return [_fraction(value, f"{name}[{index}]") for index, value in enumerate(values)]
 
 
 def _fraction(value: Data, name: str) -> Fraction:

@@ -1,6 +1,6 @@
 """Turn whatever holds numbers into checked arrays of floats."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, KeysView, Mapping, ValuesView
 from numbers import Integral, Real
 
 import numpy as np
@@ -12,7 +12,7 @@ from .errors import FitError
 def numbers(values: Data, name: str) -> Floats:
     """A private copy of the values, of any shape, all finite."""
     try:
-        given = np.asarray(list(values) if isinstance(values, Iterator) else values)
+        given = np.asarray(list(values) if isinstance(values, Iterator | KeysView | ValuesView) else values)
     except ValueError:
         raise FitError(f"The rows of {name} differ in length. Give each one value for each input.") from None
     if given.dtype.kind in "mM":
