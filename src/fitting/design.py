@@ -68,6 +68,23 @@ class Design(ABC):
             raise FitError("An input lies so far from the data that the result is too large for a float.")
         return result
 
+    def combine_many(self, recipes: Array, x: Floats) -> Floats:
+        """`combine` for each recipe, to about 14 digits of the largest result at each row of x."""
+        weights, results = recipes.astype(np.float64), np.empty((len(recipes), len(x)))
+        doubtful = np.empty(len(x), dtype=bool)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for rows in blocks(len(x)):
+                columns = np.empty_like(results[:, rows])
+                for plain, column in zip(columns, self.columns(x[rows]), strict=True):
+                    plain[:] = column.high + column.low
+                # Plain floats will do, except where large terms cancel to leave small results.
+                results[:, rows] = weights @ columns
+                terms = np.abs(weights).sum(axis=0) @ np.abs(columns)
+                doubtful[rows] = ~(terms < 50 * np.abs(results[:, rows]).sum(axis=0))
+        if len(hard := x[doubtful]):
+            results[:, doubtful] = [self.combine(np.trim_zeros(recipe, "b"), hard) for recipe in recipes]
+        return results
+
     def read(self, x: Data) -> tuple[Floats, bool]:
         """New inputs as rows, and whether they are one point and not a list of points."""
         return inputs.points(x, self.x.shape[1], self.labels)

@@ -43,13 +43,13 @@ def climb(design: Design, signs: Floats) -> Iterator[Step]:
     weights = np.full(design.size, Decimal(0))
     log_odds = np.zeros(len(signs))
     frame = Projection(design, signs)
-    axes, X = np.array(frame.unit_axes()), frame.coordinates(design.x)
+    axes, X = frame.unit_axes, frame.coordinates(design.x)
     while True:
         spread = spread_of(log_odds)
         curvatures, directions = _curvature(X, spread)
         if curvatures[0] < curvatures[-1] / 1000:  # A long ridge would cost digits: choose axes to suit it.
             frame = Projection(design, signs, emphasis=spread)
-            axes, X = np.array(frame.unit_axes()), frame.coordinates(design.x)
+            axes, X = frame.unit_axes, frame.coordinates(design.x)
             log_odds = design.combine(weights, design.x)
             curvatures, directions = _curvature(X, spread)
         gradient = (signs * sigmoid(-signs * log_odds)) @ X  # Σ (y − probability) × row

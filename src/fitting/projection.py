@@ -6,6 +6,7 @@ and angles depend on the rows only through sums of products, so we add those up 
 """
 
 from decimal import Decimal
+from functools import cached_property
 
 import numpy as np
 
@@ -61,24 +62,24 @@ class Projection:
             self.squares_about_zero = sum_yy * unit**2
             self.squares_about_mean = settled(sum_yy - sum_y**2 / len(y), sum_yy) * unit**2
 
-    def unit_axes(self) -> list[Array]:
-        """The recipes for axes of length 1, each with a weight for every column."""
+    @cached_property
+    def unit_axes(self) -> Array:
+        """The recipes for axes of length 1, a row for each."""
+        recipes = np.full((self.design.size, self.design.size), Decimal(0))
         with many_digits():
-            return [
-                np.append(axis / square.sqrt(), [Decimal(0)] * (self.design.size - len(axis)))
-                for axis, square in zip(self.axes, self.squares, strict=True)
-            ]
+            for recipe, axis, square in zip(recipes, self.axes, self.squares, strict=True):
+                recipe[: len(axis)] = axis * (1 / square.sqrt())
+        return recipes
 
     def standard_errors(self, noise_variance: Decimal) -> Floats:
         """Noise moves the fit along each unit axis independently, so the variances add up."""
         with many_digits():
-            moves = np.array([self.design.in_original_units(axis) for axis in self.unit_axes()])
+            moves = np.array([self.design.in_original_units(axis) for axis in self.unit_axes])
             return frozen(np.sqrt((moves * moves).sum(axis=0) * noise_variance))
 
     def coordinates(self, x: Floats) -> Floats:
         """Where each row of x lies along the unit axes. For the fitted data this is the Q of QR."""
-        along = [self.design.combine(axis[: k + 1], x) for k, axis in enumerate(self.unit_axes())]
-        return frozen(np.array(along).T)
+        return frozen(self.design.combine_many(self.unit_axes, x).T)
 
     def _project(self, products: Array) -> tuple[Array, Decimal]:
         """A vector's shadow on the axes so far, and the squared length of what is left of it.
