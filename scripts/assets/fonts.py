@@ -38,6 +38,7 @@ def suit_to_browsers(font: Any) -> None:
     constants = font["MATH"].table.MathConstants
     constants.SubscriptBaselineDropMin.Value = 0
     constants.SuperscriptBaselineDropMax.Value = 340
+    constants.StretchStackTopShiftUp.Value = 580  # the label of an arrow sits close to it
     # A prime is set as a superscript, and this copy of the font has only the small, raised form.
     for prime in PRIMES:
         _reshape(font, prime, scale=1.55, lift=-570)

@@ -24,10 +24,8 @@ PLAINER = {
 
 def convert(tokens: Tokens, display: bool, defined: Iterable[str]) -> str:
     """`defined` are the commands that were expanded away, as candidates for a near match."""
-    texts = [token.text for token in tokens]
-    for index in range(len(texts) - 1):
-        if texts[index + 1][0].isalpha() and is_command(tokens[index]):
-            texts[index] += " "
+    # Without the space, math-core would read the star of \alpha*x as part of the name.
+    texts = [token.text + " " * (is_command(token) and token.text != r"\operatorname") for token in tokens]
     try:
         return CONVERTER.convert_with_local_state("".join(texts), displaystyle=display)
     except LatexError as error:

@@ -14,7 +14,7 @@ REPLACEMENTS = {
     '<mo stretchy="true">\u0332</mo></munder>': '<mo class="tb-underline">_</mo></munder>',
     # The font has wide forms of the combining tilde only.
     '<mo stretchy="true">~</mo>': '<mo stretchy="true">\u0303</mo>',
-    # math-core props an arrow's label under a wide space, which in Chromium only lifts it far off the arrow.
+    # math-core props an arrow's label under a wide space, which Chromium leaves empty.
     '<mover><mrow><mspace width="0.4286em"/>': '<mrow><mrow><mspace width="0.4286em"/>',
     '<mspace width="3.5em"/></mover>': "</mrow>",
 }

@@ -1,1 +1,10 @@
-export function mountReading(_root: HTMLElement, _signal: AbortSignal): void {}
+import { mountLevels } from "./levels.ts";
+import { mountPreviews } from "./previews.ts";
+import { mountScrollers } from "./scrollers.ts";
+
+export function mountReading(root: HTMLElement, signal: AbortSignal): void {
+  if (!root.querySelector(".tb-page")) return;
+  mountLevels(root, signal);
+  mountPreviews(root, signal);
+  mountScrollers(root, signal);
+}

@@ -50,6 +50,7 @@ def test_every_environment_keeps_its_rows(name):
         (r"\hat y_i = -2x", "y\u0302ᵢ = −2x"),
         (r"(\vec{X}^\top \vec X)^{-1}", "(XᵀX)⁻¹"),
         (r"\log x + \sin(y)", "log x + sin(y)"),
+        (r"\alpha*x", "α∗x"),
         (r"S_{xy}", "S_xy"),
         (r"\text{<b>} \text{a_b & #1}", "<b>a_b & #1"),
         (r"\mbox{if $x>0$ only}", "if x > 0 only"),

@@ -1,0 +1,1 @@
+preview.go: "Go there"

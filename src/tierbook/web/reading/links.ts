@@ -1,0 +1,24 @@
+/** What links point at. */
+
+export function linkOf(event: Event): HTMLAnchorElement | null {
+  const link = event.target instanceof Element ? event.target.closest("a[href]") : null;
+  return link instanceof HTMLAnchorElement ? link : null;
+}
+
+export function isOnThisPage(link: HTMLAnchorElement): boolean {
+  const page = (url: HTMLAnchorElement | Location) => url.origin + url.pathname.replace(/index\.html$/, "");
+  return page(link) === page(location);
+}
+
+/** A click with a modifier opens the link elsewhere, and leaves this page as it is. */
+export function isPlainClick(event: MouseEvent): boolean {
+  return !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+}
+
+export function targetOf(hash: string, page: Document = document): HTMLElement | null {
+  try {
+    return page.getElementById(decodeURIComponent(hash.slice(1)));
+  } catch {
+    return null; // a stray % in the address
+  }
+}

@@ -1,0 +1,19 @@
+/** Lets the keyboard reach a formula, table or line of code for as long as it is too wide for the page. */
+
+const SCROLLERS = ".tb-math[display=block], .tb-math--long, .md-typeset__scrollwrap, pre > code";
+
+export function mountScrollers(root: HTMLElement, signal: AbortSignal): void {
+  const update = (elements: Element[]) => {
+    const wide = elements.map((element) => element.scrollWidth > element.clientWidth + 1);
+    elements.forEach((element, index) => {
+      if (wide[index]) element.setAttribute("tabindex", "0");
+      else element.removeAttribute("tabindex");
+    });
+  };
+  const scrollers = [...root.querySelectorAll(SCROLLERS)];
+  const observer = new ResizeObserver((entries) => update(entries.map(({ target }) => target)));
+  for (const scroller of scrollers) observer.observe(scroller);
+  // The maths font changes a formula's width and not its box's.
+  document.fonts.addEventListener("loadingdone", () => update(scrollers), { signal });
+  signal.addEventListener("abort", () => observer.disconnect());
+}
