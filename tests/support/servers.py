@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 class StaticHost:
-    """Serves folders under paths. `requests` lists what was asked for; `failing` holds texts that get a 503."""
+    """Serves folders under paths. `requests` lists what was asked for; a path in `failing` gets a 503."""
 
     def __init__(self):
         self.mounts = {}

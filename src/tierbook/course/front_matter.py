@@ -50,7 +50,7 @@ def read_front_matter(text: str, path: str, is_index: bool) -> FrontMatter:
         cause = getattr(error, "problem", None) or error
         advice = "put quotes round a value that holds a colon or starts with a symbol"
         return report(first + 1 + (mark.line if mark else 0), f"bad front matter: {cause}; {advice}")
-    if not isinstance(values, dict):
+    if root is None or not isinstance(values, dict):
         return report(first + 1, "bad front matter: write each line as 'name: value', with the space")
     for key, _ in root.value:
         name, line = str(key.value), first + 1 + key.start_mark.line

@@ -83,7 +83,7 @@ class Course:
         return following[0] if following else None
 
     def find(self, name: str, start: Document) -> list[Target]:
-        """Where `id` or `page.md#id` leads: to this page, else to a label, else to every page with that id."""
+        """Where `id` or `page.md#id` leads: this page, else a label, else every page with that id."""
         path, _, anchor = name.rpartition("#")
         source = posixpath.normpath(posixpath.join(posixpath.dirname(start.source), path))
         nearest = self.documents.get(source) if path else start

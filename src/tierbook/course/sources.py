@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MOST_BYTES = 20_000_000
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 KEY = re.compile(r"[^\s,{}\[\]=]+")
-COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
+COMMENT = re.compile(r"^[ \t]*%.*|(?<=,)[ \t]+%[^{}\n]*$", re.MULTILINE)
 LOST_ENTRY = re.compile(r"^[ \t]*(?:@?\w+[ \t]*\{[^\s,]+,|@\w+\b|\w+[ \t]*=[ \t]*[{\"])", re.MULTILINE)
 VALUE_TOKEN = re.compile(r'\\.|[{}"#]|[^\\{}"#]+|\\', re.DOTALL)
 
@@ -48,14 +48,14 @@ class Library:
 
 
 def read_library(data: bytes, path: str) -> Library:
-    import bibtexparser
     from bibtexparser import model
+    from bibtexparser.entrypoint import parse_string
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # We report its failures ourselves.
     text, problems = decode(data, path, MOST_BYTES)
     library = Library(path, exists=True, problems=problems)
     strings = {month: month.title() for month in MONTHS}
-    for block in bibtexparser.parse_string(COMMENT_LINE.sub("", text), parse_stack=[]).blocks:
+    for block in parse_string(COMMENT.sub("", text), parse_stack=[]).blocks:
         if isinstance(block, model.Entry):
             _add(library, block, strings)
         elif isinstance(block, model.String):

@@ -107,7 +107,7 @@ class Build:
         self.nav = nav
         chapters.put_notes_last(self.workshop.chapters, nav, self.files)
 
-    def open_page(self, page: Page, markdown: str) -> None:
+    def open_page(self, page: Page, markdown: str) -> str:
         """Have Markdown take this page, and only this page, through the format."""
         title = vars(page).get("title") or page.meta.get("title") or ""
         document = Document(page.file.src_uri, page.url, str(title))
@@ -117,6 +117,8 @@ class Build:
         names = {name.removeprefix("markdown.extensions.") for name in site if isinstance(name, str)}
         companions = [name for name in COMPANIONS if manuscript.needs_companions and name not in names]
         self.config.markdown_extensions = [*site, *companions, FormatExtension(manuscript)]  # type: ignore[list-item]
+        # Markdown runs no extension on an empty page, which may yet need a header or a list of sections.
+        return "<!---->" if manuscript.draft.uses_format and not markdown.strip() else markdown
 
     def close_page(self, page: Page, html: str) -> None:
         self.config.markdown_extensions = self._site_extensions

@@ -1,7 +1,7 @@
 """The plugin's options, checked and turned into a course's settings."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +86,7 @@ def _modules(entries: list[str], root: Path, file: ConfigFile) -> tuple[Path, ..
     return tuple(modules.values())
 
 
-def _levels(given: list[Any] | dict[Any, Any], words: Words, file: ConfigFile) -> tuple[LevelName, ...]:
+def _levels(given: Collection[Any], words: Words, file: ConfigFile) -> tuple[LevelName, ...]:
     """A list in order, or a mapping from L1, L2 and L3. Each is a name, or a name and a description."""
     by_code = given if isinstance(given, dict) else {f"L{n}": entry for n, entry in enumerate(given, 1)}
     levels = {

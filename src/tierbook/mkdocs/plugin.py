@@ -92,8 +92,8 @@ class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     # Last: Markdown converts the page next.
     @event_priority(-1000)
-    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
-        self.build.open_page(page, markdown)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        return self.build.open_page(page, markdown)
 
     # Last, so that what other plugins do to the page is kept.
     @event_priority(-1000)

@@ -7,25 +7,32 @@ from mkdocs.livereload import LiveReloadServer
 from tierbook.mkdocs.build import Build
 
 
-def inputs(build: Build) -> set[Path]:
-    """Files and folders, present or only looked for, on which the site depends."""
+def watched_places(build: Build) -> dict[Path, bool]:
+    """Each place to watch, with whether that includes its subfolders."""
     settings = build.settings
+    trees = {path for path in (settings.figures, *settings.modules) if path.is_dir()}
     paths = {settings.sources, settings.figures, *settings.modules, *build.workshop.executor.dependencies()}
-    return {path for path in paths if not path.is_relative_to(settings.docs)}
+    places = dict.fromkeys(trees, True)
+    for path in paths:
+        if any(path.is_relative_to(tree) for tree in (settings.docs, *trees)):
+            continue
+        if path.is_relative_to(settings.root):
+            # A watch dies with its file. The nearest folder sees the file come and go.
+            places[next(folder for folder in (path, *path.parents) if folder.is_dir())] = False
+        elif path.is_file():
+            places[path] = False
+    return places
 
 
 class Watches:
     def __init__(self, server: LiveReloadServer) -> None:
         self.server = server
-        self.watched: set[Path] = set()
+        self.places: dict[Path, bool] = {}
 
     def follow(self, build: Build) -> None:
-        settings = build.settings
-        for path in inputs(build) - self.watched:
-            self.watched.add(path)
-            # MkDocs polls, and can poll only what exists. For the rest, the nearest folder shows an arrival.
-            present = next(place for place in (path, *path.parents) if place.exists())
-            is_tree = path in (settings.figures, *settings.modules) and present == path
-            self.server.watch(str(present), recursive=is_tree)
-            if present != path:
-                self.watched.discard(path)
+        places = watched_places(build)
+        for path, _ in self.places.items() - places.items():
+            self.server.unwatch(str(path))
+        for path, recursive in places.items() - self.places.items():
+            self.server.watch(str(path), recursive=recursive)
+        self.places = places

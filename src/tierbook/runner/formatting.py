@@ -57,8 +57,8 @@ def _number(value: Any, spec: str) -> str:
         # Fractions take formats only from Python 3.12, and both Pythons must agree.
         is_fraction = isinstance(value, numbers.Rational) and not isinstance(value, int)
         text = format(float(value) if is_fraction else value, spec)
-        if isinstance(value, float | numbers.Rational) and not re.search("[1-9]", text):
-            text = format(0 if isinstance(value, int) else 0.0, spec)  # never −0.00
+        if "-" in text and not re.search("[1-9a-fA-F]", text.partition("e")[0]):
+            text = format(0.0, spec)  # never −0.00
     elif isinstance(value, complex):
         sign = "-" if value.imag < 0 else "+"
         text = f"{_six_digits(value.real)} {sign} {_six_digits(abs(value.imag))}i"

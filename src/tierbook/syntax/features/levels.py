@@ -82,7 +82,8 @@ def _tabs(out: Output) -> str:
     tabs = (
         tag(
             "a",
-            f'<span class="tb-tab__code">L{level}</span> <span class="tb-tab__name">{_name(level, out)}</span> '
+            f'<span class="tb-tab__code">L{level}</span> '
+            f'<span class="tb-tab__name">{_name(level, out)}</span> '
             f'<span class="tb-tab__description">{_description(level, out)}</span>',
             class_="tb-tab",
             id=f"tab-l{level}",

@@ -58,7 +58,8 @@ def _fault(mark: Simplification, targets: list[Target], out: Output) -> str | No
         there, here = (
             f"in L{level}" if level else "outside the levels" for level in (targets[0].level, mark.level)
         )
-        return f"the precise: target '{mark.target}' must be in a deeper level: it is {there}, and the mark is {here}"
+        places = f"it is {there}, and the mark is {here}"
+        return f"the precise: target '{mark.target}' must be in a deeper level: {places}"
     return None
 
 

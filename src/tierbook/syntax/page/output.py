@@ -53,8 +53,7 @@ class Output:
         """The task's value, or None once its error has been reported."""
         tasks = self.draft.tasks
         outcome = tasks.outcome(task)
-        was_skipped = tasks.gate and task is not tasks.gate and outcome is tasks.gate.outcome
-        if outcome.error and not was_skipped:
+        if outcome.error and not tasks.was_skipped(task):
             self.error(outcome.error, task, context)
         return outcome.value
 

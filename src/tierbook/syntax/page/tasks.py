@@ -66,10 +66,12 @@ class Tasks:
 
     def outcome(self, task: Task) -> Outcome:
         gate = self.gate
-        if gate and task is not gate and task.outcome.error and task.outcome is gate.outcome:
-            if role_of(task.outcome.error) in gate.code:  # A value hung, which is no reason to skip the rest.
-                self.send(task)
+        if gate and self.was_skipped(task) and (error := gate.outcome.error) and role_of(error) in gate.code:
+            self.send(task)  # A value hung, which is no reason to skip the rest.
         return task.outcome
+
+    def was_skipped(self, task: Task) -> bool:
+        return self.gate is not None and task is not self.gate and task.outcome is self.gate.outcome
 
     def problem(self, error: Error, task: Task, context: str = "") -> Problem:
         """An error at the page's own line, with the way from there to where it was raised."""

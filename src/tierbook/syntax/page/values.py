@@ -15,6 +15,7 @@ class Values:
     def __init__(self, tasks: Tasks) -> None:
         self.tasks = tasks
         self.values: dict[str, Value] = {}
+        self.attempts: list[Task] = []
 
     def add(self, value: Value) -> str:
         role = f"value {len(self.values) + 1}"
@@ -22,10 +23,10 @@ class Values:
         return role
 
     def request(self) -> None:
-        first = next(iter([*self.tasks.setup.values(), *self.values.values()]), None)
-        if first:
-            self.tasks.gate = self._task(self.values, first.location)
-        self.attempts = [self.tasks.gate] if self.tasks.gate else []
+        code: list[Snippet | Value] = [*self.tasks.setup.values(), *self.values.values()]
+        if code:
+            self.tasks.gate = self._task(self.values, code[0].location)
+            self.attempts.append(self.tasks.gate)
 
     def _task(self, values: dict[str, Value], location: Location) -> Task:
         code = {role: Snippet(value.expression, value.location) for role, value in values.items()}
@@ -58,7 +59,7 @@ class Values:
             context = f"{{= {self.values[role].expression}}} cannot be shown: "
             if error["type"] == "NameError" and task.outcome.value and "'" in error["message"]:
                 hint = near_match(error["message"].split("'")[1], task.outcome.value["names"])
-                error = {**error, "message": error["message"] + (hint or "; define it in a setup fence")}
+                error = error | {"message": error["message"] + (hint or "; define it in a setup fence")}
             out.error(error, task, context)
         elif not self.tasks.setup:
             out.result(task)

@@ -47,16 +47,18 @@ def values_in_tex(tex: str, location: Location) -> Iterator[tuple[int, int, Valu
         before = tex[start - 1 : start]
         here = Location(location.path, location.line + tex.count("\n", 0, start))
         found = read_value(tex, start, here) if before != "\\" else None
-        if not found or not re.search(r"[^\W\d]", found[0].expression):
-            continue
-        value, end = found
-        if tex[position].isspace():
-            is_value = "\\" not in value.expression or _is_python(value.expression)
-        else:
-            is_value = before not in ("_", "^") and _is_python(value.expression)
-        if is_value:
-            yield start, end, value
-            position = end
+        if found and _is_meant(found[0], tex[max(0, start - 2) : start], tex[position].isspace()):
+            value, position = found
+            yield start, position, value
+
+
+def _is_meant(value: Value, before: str, is_spaced: bool) -> bool:
+    is_number = not value.spec and not value.expression.strip("0123456789.-")
+    if not is_spaced:
+        return not is_number and not before.endswith(("_", "^")) and _is_python(value.expression)
+    if not value.expression or (is_number and before in ("}_", "}^")):
+        return False
+    return "\\" not in value.expression or _is_python(value.expression)
 
 
 def _is_python(expression: str) -> bool:

@@ -63,7 +63,8 @@ RAW_OPENING = re.compile(r"<!--|<(code|pre|kbd|samp|script|style)\b", re.IGNOREC
 INLINE_TEX = re.compile(r"((?:\\(?:text\w*+|mbox)\{[^{}]{0,200}+\}|\\.|[^\\$`])++)\$", re.DOTALL)
 CITE = re.compile(r"\[S:([^\[\]\n]{0,200}+)\](?!\((?:https?:|[^()\s]*\.md))")
 NEAR_CITE = re.compile(
-    r"\[(?: *S *[:：](?![^\[\]\n]{0,200}+\]\()|(?:s:|S ?)[^\s:\[\]]{1,99}:\d[\d–-]*\])[^\s\]]{0,40}\]?"
+    r"\[(?: *S *[:：](?![^\[\]\n]{0,200}+\]\()"
+    r"|(?:s:|S ?)[^\s:\[\]]{1,99}:\d[\d–-]*\])[^\s\]]{0,40}\]?"
 )
 DESTINATION = re.compile(
     r"""\]\([ ]*+<?(?:(precise|term):((?:[^()<>"]|\([^()]*+\))*+)|([^\s()#]*\.(?:md|ipynb))?\#([^\s()<>]++))>?"""
@@ -215,7 +216,7 @@ class _Paragraph:
         else:
             tex = self.text[start + len(opening) : end - len(closing)]
         if "\n" in tex and self.lines[self.line_of(start)].text.lstrip().startswith(">"):
-            tex = re.sub(r"\n *>(?: ?>)*", "\n", tex)
+            tex = re.sub(r"\n *(?:> ?)+", "\n", tex)
         formula = Formula(tex, opening not in ("$", r"\("), opening, closing, self.locate(start))
         return self.add(start, end, formula)
 
