@@ -31,7 +31,7 @@ def padded(data: Span | None) -> Span:
     room = (high - low) * 0.06
     if room <= size * 1e-14 or room < 1 / FURTHEST:  # one value, give or take rounding
         room = size / 10 if size > 1 / FURTHEST else 1.0
-    return low - room, high + room
+    return (0.0 if low == 0 < high else low - room), high + room  # Bars stand on the axis.
 
 
 def chosen_ticks(given: Any, name: str) -> Ticks:

@@ -1,7 +1,7 @@
 """`Plot`: what authors and readers draw with."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import pairwise
 from typing import Any, Self
@@ -44,7 +44,7 @@ class Plot:
         y_label: str = "",
         title: str = "",
         alt: str = "",
-        aspect: float | str = 1.5,
+        aspect: float | str = 1.4,
         x_ticks: Any = None,
         y_ticks: Any = None,
     ) -> None:
@@ -75,11 +75,11 @@ class Plot:
     ) -> Self:
         """A dot at each (x, y). With `classes`, each class gets its own colour and shape."""
         xs, ys = self._hold(*columns(x=x, y=y))
-        radius = abs(finite(size, "size")) * (8 if len(xs) <= 40 else 5 if len(xs) <= 1000 else 3)
+        radius = abs(finite(size, "size")) * (8 if len(xs) <= 40 else 6 if len(xs) <= 1000 else 3)
         groups = {label: (xs, ys)} if classes is None else _by_class(xs, ys, classes)
         for name, (us, vs) in groups.items():
             shade = self._styles.colour(colour or (None if name else INK), name)
-            shape = self._styles.marker(shade)
+            shape = self._styles.marker(shade, is_class=classes is not None)
             style = paint(shade) + (" tb-plot__dot--many" if len(xs) > 40 else "")
             self.sheet.add(
                 "dot", style, name, partial(Canvas.dots, x=us, y=vs, shape=shape, radius=radius), shape
@@ -112,14 +112,7 @@ class Plot:
         if y is not None:
             self._hold([], [height])
         if model is not None:
-            start, end = self.sheet.x.range
-            height, *_, last = found = heights(model, evenly((start, end), 6), "the line")
-            rise = (last - height) / (end - start)
-            if any(
-                abs(b - a - (last - height) / 5) > 1e-6 * max(map(abs, found)) + 1e-9
-                for a, b in pairwise(found)
-            ):
-                raise ValueError("this model is not a straight line; draw it with curve")
+            start, height, rise = self._straight(model)
 
         def outline(canvas: Canvas) -> str:
             return canvas.stroke(canvas.x, [height + rise * (at - start) for at in canvas.x])
@@ -219,6 +212,8 @@ class Plot:
             raise ValueError("regions needs both ranges: give Plot(x=(low, high), y=(low, high))")
         whole = self.sheet.canvas()
         found = find_regions(classify, whole.x, whole.y)
+        for name in names.values() if isinstance(names, Mapping) else () if names is None else names:
+            self._styles.colour(None, format_value(name))  # A class keeps its colour while another is absent.
         named = {key: format_value(key if names is None else names[_index(key)]) for key in found.areas}
         for key in sorted(named, key=named.__getitem__):
             style = paint(self._styles.colour(None, named[key]))
@@ -269,11 +264,22 @@ class Plot:
         self.sheet.y.include(ys)
         return xs, ys
 
-    def _samples(self, mark: str) -> list[float]:
+    def _straight(self, model: Any) -> tuple[float, float, float]:
+        """The x and y of a point on a model's line, and its slope."""
+        states_it = hasattr(model, "slope") and hasattr(model, "intercept")
+        xs = evenly(self.sheet.x.range, 6) if states_it else self._samples("line", 6)
+        ys = heights(model, xs, "the line")
+        rise = (ys[-1] - ys[0]) / (xs[-1] - xs[0])
+        allowed = 1e-4 * abs(ys[-1] - ys[0]) + 1e-9 * max(1, *map(abs, ys))
+        if any(abs(ys[0] + rise * (x - xs[0]) - y) > allowed for x, y in zip(xs, ys, strict=True)):
+            raise ValueError("this model is not a straight line; draw it with curve")
+        return (0.0, float(model.intercept), float(model.slope)) if states_it else (xs[0], ys[0], rise)
+
+    def _samples(self, mark: str, count: int = SAMPLES) -> list[float]:
         # A function is sampled now, not when the plot is shown: by then a loop's variable has moved on.
         if not (self.sheet.x.fixed or self.sheet.x.data):
             raise ValueError(f"{mark} needs a range of x: give Plot(x=(low, high)), or draw the points first")
-        return evenly(self.sheet.x.range, SAMPLES)
+        return evenly(self.sheet.x.range, count)
 
 
 def _index(key: Any) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 
 from tierbook.runner.errors import Frame, describe
 from tierbook.runner.plot.axes import extent, round_step
-from tierbook.runner.plot.canvas import Canvas
+from tierbook.runner.plot.canvas import WIDTH, Canvas
 from tierbook.runner.plot.controls import Picker
 from tierbook.runner.plot.explore import ROLE, Explorable, Misuse, Scene, last_definition
 from tierbook.runner.plot.sheet import Reading, readout_html
@@ -19,6 +19,8 @@ def prove(request: Json, emit: Emit) -> Json:
         return proof.run()
     except Exception as raised:
         error = describe(raised)
+        if isinstance(raised, Misuse):
+            error["type"] = ""  # The message says it all.
     if proof.trying:
         error["message"] += f" (with {proof.trying})"
     if not any(frame["file"].startswith((f"<{ROLE}", "<setup")) for frame in error["frames"]):
@@ -77,6 +79,7 @@ class Proof:
             "state": state,
             "extents": extents,
             "controls": controls,
+            "aspect": round(WIDTH / canvas.height, 2),
             "room": _room(scenes),
             "answers": {"read-out": frame["spoken"]},
         }

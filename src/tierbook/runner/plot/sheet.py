@@ -96,7 +96,7 @@ class Sheet:
         """The children of a `.tb-plot` grid."""
         canvas = self.canvas()
         x_ticks = _within(ticks_across(canvas.x) if self.x.ticks is None else self.x.ticks, canvas.x)
-        most = max(3, min(8, round(canvas.height / 100)))
+        most = max(3, min(8, round(canvas.height / 110)))
         y_ticks = _within(round_ticks(canvas.y, most) if self.y.ticks is None else self.y.ticks, canvas.y)
         widest = max((label for _, label in y_ticks), key=len, default="")
         drawn = {layer: "".join([draw(canvas) for draw in marks]) for layer, marks in self.marks.items()}

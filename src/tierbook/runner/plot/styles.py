@@ -40,8 +40,9 @@ class Styles:
         dash = _turn(self._strokes, colour) % DASHES if dashed is None else int(dashed)
         return f"{paint(colour)} tb-dash-{dash}" if dash else paint(colour)
 
-    def marker(self, colour: str) -> int:
-        return _turn(self._markers, colour) % len(COLOURS)
+    def marker(self, colour: str, is_class: bool) -> int:
+        turn = _turn(self._markers, colour) % len(COLOURS)
+        return COLOURS.index(colour) if is_class and colour != INK else turn
 
 
 def paint(colour: str) -> str:

@@ -103,7 +103,7 @@ def _live(proof: Json, source: str, alt: str, key: str, words: Words) -> str:
     return tag(
         "section",  # Search skips to the first closing tag of this name, so it must not be a div.
         tag("div", readout, class_="tb-explore__readout")
-        + tag("div", plots, class_="tb-explore__stage")
+        + tag("div", plots, class_="tb-explore__stage", style=f"--tb-aspect:{proof['aspect']}")
         + tag("div", controls + tag("div", foot, class_="tb-explore__foot"), class_="tb-explore__controls")
         + tag("div", class_="tb-explore__status", role="status"),
         class_="tb-explore__live",
