@@ -4,9 +4,8 @@ import { isOnThisPage, targetOf } from "./links.ts";
 
 const ENOUGH = 320; // characters after a heading
 const HEADING = "h1, h2, h3, h4, h5, h6";
-const PROSE = "p, ul, ol, dl, blockquote, .tb-equation, .tb-callout";
-const LEFT_OUT =
-  "script, details, button, input, textarea, .headerlink, .tb-back, .tb-step, [data-tb-no-excerpt]";
+const PROSE = "p, ul, ol, dl, blockquote, .tb-callout";
+const LEFT_OUT = "script, details, button, input, textarea, .headerlink, .tb-back, .tb-step, [download]";
 
 const pages = new Map<string, Promise<Document>>();
 
@@ -45,6 +44,7 @@ function fetchPage(url: string): Promise<Document | null> {
 }
 
 function partsOf(target: Element): Element[] {
+  if (target.hasAttribute("data-tb-part-of")) return [target.parentElement!];
   if (target.matches("dt")) {
     let last = target;
     while (last.nextElementSibling?.matches("dt")) last = last.nextElementSibling; // terms that share a meaning
@@ -56,7 +56,7 @@ function partsOf(target: Element): Element[] {
     for (const next of following(target, (next) => !next.matches(HEADING))) {
       if (!next.matches(PROSE) || next.matches(LEFT_OUT)) continue;
       // A sentence that leads into a formula is not cut off from it.
-      if (length >= ENOUGH && !next.matches(".tb-equation")) break;
+      if (length >= ENOUGH && !next.querySelector(":scope > .tb-equation:only-child")) break;
       parts.push(next);
       length += next.textContent.length;
     }
@@ -73,7 +73,7 @@ function* following(start: Element, belongs: (next: Element) => boolean): Genera
 
 /** A copy keeps no id and no tab stop, and its addresses mean what they meant in `base`. */
 function detach(element: Element, base: string): void {
-  if (element.closest("svg")) return; // A drawing refers to its own parts by id.
+  if (element.closest("svg")) return renameParts(element);
   for (const name of ["id", "tabindex", "data-tb-preview", "aria-describedby", "loading"]) {
     element.removeAttribute(name);
   }
@@ -82,4 +82,13 @@ function detach(element: Element, base: string): void {
     if (address !== null) element.setAttribute(name, new URL(address, base).href);
   }
   if (element.matches("a")) element.setAttribute("tabindex", "-1");
+}
+
+/** A drawing refers to its own parts by id, and must not find the original's, which may be hidden. */
+function renameParts(element: Element): void {
+  for (const attribute of element.attributes) {
+    if (attribute.localName === "id") attribute.value = `preview-${attribute.value}`;
+    else if (attribute.localName === "href") attribute.value = attribute.value.replace(/^#/, "#preview-");
+    else attribute.value = attribute.value.replaceAll("url(#", "url(#preview-");
+  }
 }

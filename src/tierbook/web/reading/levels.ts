@@ -26,9 +26,6 @@ class Tabs {
     ));
     list.setAttribute("role", "tablist");
     for (const { tab, panel } of this.levels) {
-      const name = targetOf(tab.hash)!.id;
-      tab.id ||= `${name}--tab`;
-      panel.id ||= `${name}--panel`;
       tab.setAttribute("role", "tab");
       tab.setAttribute("aria-controls", panel.id);
       panel.setAttribute("role", "tabpanel");
