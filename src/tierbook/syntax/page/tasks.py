@@ -104,4 +104,4 @@ class Tasks:
 def role_of(error: Error) -> str | None:
     """The piece of the page's code that was running when `error` came."""
     files = (frame["file"] for frame in error["frames"])
-    return next((file[1:-1] for file in files if file.startswith("<") and " " in file), None)
+    return next((file[1:-1] for file in files if file.startswith("<")), None)

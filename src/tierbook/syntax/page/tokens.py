@@ -13,8 +13,8 @@ DIGITS = "".join(map(chr, range(0xFDD0, 0xFDDA)))
 TO_DIGITS, FROM_DIGITS = str.maketrans("0123456789", DIGITS), str.maketrans(DIGITS, "0123456789")
 
 RESERVED = re.compile("[\ufdd0-\ufdef]")
-SLOT = re.compile(f"<p>{BLOCK}([{DIGITS}]+){STOP}</p>|[{INLINE}{BLOCK}]([{DIGITS}]+){STOP}")
-BOUNDARY = re.compile(f"(<p>)?([{BEGIN}{END}])([{DIGITS}]+){STOP}(</p>)?")
+SLOT = re.compile(rf"<p>\s*{BLOCK}([{DIGITS}]+){STOP}\s*</p>|[{INLINE}{BLOCK}]([{DIGITS}]+){STOP}")
+BOUNDARY = re.compile(rf"(<p>\s*)?([{BEGIN}{END}])([{DIGITS}]+){STOP}(\s*</p>)?")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The values of one page, computed together after its setup."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from tierbook.course.problems import Location, near_match
@@ -60,7 +61,7 @@ class Values:
             if error["type"] == "NameError" and task.outcome.value and "'" in error["message"]:
                 hint = near_match(error["message"].split("'")[1], task.outcome.value["names"])
                 error = error | {"message": error["message"] + (hint or "; define it in a setup fence")}
-            out.error(error, task, context)
+            out.error(error, replace(task, location=self.values[role].location), context)
         elif not self.tasks.setup:
             out.result(task)
         return None

@@ -1,0 +1,86 @@
+"""Any text gives a page or a located problem, never a traceback."""
+
+from concurrent.futures import Future
+from pathlib import Path
+
+import markdown
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tierbook.course.documents import Document
+from tierbook.course.front_matter import read_front_matter
+from tierbook.course.outline import Chapters, Course
+from tierbook.course.settings import LevelName, Settings
+from tierbook.course.sources import read_library
+from tierbook.course.words import Words
+from tierbook.execution.jobs import Outcome
+from tierbook.runner.errors import Error
+from tierbook.syntax.extension import COMPANIONS, FormatExtension
+from tierbook.syntax.format import FEATURES
+from tierbook.syntax.manuscript import Manuscript, PageSource
+from tierbook.syntax.page import tokens
+from tierbook.syntax.page.workshop import Workshop
+from tierbook.syntax.tex import Typesetter
+
+PIECES = [
+    *"\n\n\n\n $`[](){}<>\\|*_#:-=!\t'\"ax1é\ufde0\ufdd1\x02\x00",
+    *("\n\n", "    ", "> ", "- ", "- [x] ", "- [ ] ", "1. ", ":   ", "---\n", "!!! note\n", "|---|\n", "[^1]", "[^1]: "),
+    *("\n## L1\n", "\n## L2\n", "\n## L3 Research\n", "\n## A {#a}\n", "\n# ", "question: ", "chapter: "),
+    *("\n```\n", "\n```python setup\n", "\n```python run\n", "\n```python predict tolerance=", "\n~~~"),
+    *("\n```python starter\n", "\n```python check\n", "\n````markdown demo\n", "\n````\n"),
+    *("\n///\n", "\n////\n", "\n/// example | ", "\n/// try | T\n", "\n/// figure | a.b\n", "\n/// explore\n"),
+    *("\n//// hint\n", "\n//// mistake | 1\n", "\n//// explain | ", "    id: a\n", "    alt: ", "    status: measured\n"),
+    *("$$", r"\(", r"\)", r"\[", r"\]", r"\label{a}", r"\tag{*}", r"\eqref{a}", r"\begin{align}", r"\end{align}"),
+    *("{= ", "{= x}", ":.2f", "[S:", "[S:1:2]", "](#a)", "[](#a)", "](term:)", "](precise:a)", "![", "](a.md)"),
+    *("<!--", "-->", "<div markdown>", "</div>", "<pre>", "</pre>", "<code>", '<a id="a">', "{: #a}"),
+]
+TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join)
+BIBTEX = st.lists(st.sampled_from([*'@{}(),="#%\n a1\\', "@book{a,", "title={b}", "@string{", "pagetotal="]))
+
+
+class FailingExecutor:
+    """Stands in for the workers, which have tests of their own."""
+
+    def submit(self, job, after=None):
+        future = Future()
+        future.set_result(Outcome(None, Error(type="ValueError", message="no", frames=[])))
+        return after or future
+
+
+def finish(text, source="page.md"):
+    root = Path("course").absolute()
+    levels = tuple(LevelName(name, "") for name in ("Core", "Deepen", "Research"))
+    options = Settings(root, root, root, root, root, (), (), levels, {}, Words(), 1, 1, True)
+    library = read_library(b"@book{1, title={One}}", "sources.bib")
+    workshop = Workshop(options, FailingExecutor(), library, Typesetter({}), Chapters(), FEATURES)
+    page = PageSource(source, text, read_front_matter(text, source, is_index=True))
+    manuscript = Manuscript(workshop, Document(source, "page/"), page, text)
+    extensions = [*COMPANIONS, "toc", "tables", "footnotes", "md_in_html", FormatExtension(manuscript)]
+    manuscript.converted(markdown.markdown(text, extensions=extensions), "Page")
+    course = Course([manuscript.document], Chapters())
+    manuscript.describe(course)
+    return manuscript.finish(course)
+
+
+@settings(max_examples=600)
+@given(TEXTS, st.sampled_from(["page.md", "glossary.md"]))
+def test_any_page_is_finished_and_its_problems_are_on_its_lines(text, source):
+    finished = finish(text, source)
+    assert not tokens.RESERVED.search(finished.html)
+    for problem in finished.problems:
+        assert problem.location.path == source
+        assert 1 <= problem.location.line <= text.count("\n") + 1
+        assert "\n" not in str(problem)
+
+
+@settings(max_examples=300)
+@given(BIBTEX.map("".join))
+def test_any_bibtex_gives_sources_or_located_problems(text):
+    library = read_library(text.encode(), "sources.bib")
+    assert all(source.fields["title"] for source in library.sources.values())
+    assert all(1 <= problem.location.line <= text.count("\n") + 1 for problem in library.problems)
+
+
+def test_deep_nesting_is_refused():
+    opening = "".join(f"{'/' * slashes} example\n" for slashes in range(3, 500))
+    assert any("nest at most 12 deep" in problem.message for problem in finish(opening).problems)
