@@ -140,14 +140,22 @@ def test_a_simplification_and_its_statement_link_to_each_other(built):
 
 
 def test_terms_lead_to_the_glossary(built):
-    anchors = [link["href"].removeprefix("../../glossary/") for link in built.page("lines/zebra").select(".tb-term")]
+    anchors = [
+        link["href"].removeprefix("../../glossary/") for link in built.page("lines/zebra").select(".tb-term")
+    ]
     assert anchors == ["#term-residual", "#term-residual", "#term-least-squares"]
-    assert [term["id"] for term in built.page("glossary").select("dt")][:2] == ["term-residual", "term-least-squares"]
+    assert [term["id"] for term in built.page("glossary").select("dt")][:2] == [
+        "term-residual",
+        "term-least-squares",
+    ]
 
 
 def test_links_follow_flat_urls(course):
     course.configure(nav=NAV, use_directory_urls=False).write(FILES).build()
-    assert course.page("lines/zebra.html").select_one(".tb-level .tb-citation")["href"] == "notes.html#source-49-p80"
+    assert (
+        course.page("lines/zebra.html").select_one(".tb-level .tb-citation")["href"]
+        == "notes.html#source-49-p80"
+    )
     assert course.page("lines/notes.html").select_one(".tb-header a")["href"] == "index.html"
 
 
@@ -159,7 +167,12 @@ def test_windows_files_give_the_same_site(built, course):
 
 
 def test_names_may_have_spaces_and_accents(course):
-    course.write({name.replace("lines/", "des lignés/").replace("zebra", "un zèbre"): text for name, text in FILES.items()})
+    course.write(
+        {
+            name.replace("lines/", "des lignés/").replace("zebra", "un zèbre"): text
+            for name, text in FILES.items()
+        }
+    )
     href = course.build().page().select_one(".tb-reference")["href"]
     assert href == "des%20lign%C3%A9s/un%20z%C3%A8bre/#eq-rss"
 
@@ -184,5 +197,7 @@ def test_an_authors_own_notes_page_is_kept(course):
 def test_a_course_loads_no_outside_font_unless_it_asks(course):
     course.write({**FILES, "mkdocs.yml": "site_name: A\ntheme: material\nplugins: [search, tierbook]\n"})
     assert "fonts.googleapis" not in course.build().html()
-    course.write({"mkdocs.yml": "site_name: A\ntheme: {name: material, font: {text: Inter}}\nplugins: [tierbook]\n"})
+    course.write(
+        {"mkdocs.yml": "site_name: A\ntheme: {name: material, font: {text: Inter}}\nplugins: [tierbook]\n"}
+    )
     assert "fonts.googleapis" in course.build().html()

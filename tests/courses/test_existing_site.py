@@ -46,7 +46,9 @@ PLAIN = """
 
 def configure(course, plugins, extensions=()):
     snippets = {"base_path": [str(course.root / "includes")], "auto_append": ["abbreviations.md"]}
-    course.configure(plugins=plugins, markdown_extensions=[*EXTENSIONS, {"pymdownx.snippets": snippets}, *extensions])
+    course.configure(
+        plugins=plugins, markdown_extensions=[*EXTENSIONS, {"pymdownx.snippets": snippets}, *extensions]
+    )
     return course.write(
         {
             "includes/abbreviations.md": "*[HTML]: Markup\n\nAppended.\n",
@@ -111,7 +113,10 @@ def test_the_sites_own_features_work_inside_the_format(course):
 
 def test_lines_stay_true_round_a_snippet(course):
     configure(course, ["tierbook"]).write(
-        {"includes/long.md": "a\n\nb\n\n[S:inner]\n\nc\n", "docs/index.md": '# A\n\n--8<-- "long.md"\n\n[S:outer]\n'}
+        {
+            "includes/long.md": "a\n\nb\n\n[S:inner]\n\nc\n",
+            "docs/index.md": '# A\n\n--8<-- "long.md"\n\n[S:outer]\n',
+        }
     )
     assert [problem.split(";")[0] for problem in course.problems()] == [
         "docs/index.md:3: unknown source 'inner'",

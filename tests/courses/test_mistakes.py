@@ -105,7 +105,9 @@ def test_a_mistake_is_one_problem_at_its_line_and_shows_in_the_page(faulty, numb
     assert any(problem in box.get_text() for box in course.page(f"case{number}").select(".tb-problem"))
 
 
-@pytest.mark.parametrize(("name", "line", "cause"), [(name, line, cause) for name, _, line, cause in FRONT_MATTER])
+@pytest.mark.parametrize(
+    ("name", "line", "cause"), [(name, line, cause) for name, _, line, cause in FRONT_MATTER]
+)
 def test_a_bad_file_or_front_matter_has_its_line(faulty, name, line, cause):
     problem = only_problem(faulty[1], f"docs/{name}")
     assert problem.startswith(f"docs/{name}:{line}: ") and cause in problem, problem
@@ -113,7 +115,12 @@ def test_a_bad_file_or_front_matter_has_its_line(faulty, name, line, cause):
 
 def test_a_problem_shows_at_its_place(course):
     course.write({"docs/index.md": "# A\n\nBefore.\n\nHere [S:<b>] it is.\n\nAfter."}).problems("serve")
-    assert course.page().select_one(".tb-problem").parent.get_text().startswith("Here docs/index.md:5: unknown source '<b>'")
+    assert (
+        course.page()
+        .select_one(".tb-problem")
+        .parent.get_text()
+        .startswith("Here docs/index.md:5: unknown source '<b>'")
+    )
 
 
 def test_code_that_hangs_is_found_and_hides_no_other_problem(course):
@@ -124,7 +131,11 @@ def test_code_that_hangs_is_found_and_hides_no_other_problem(course):
         }
     )
     problems = course.problems()
-    assert [problem.split(": ")[0] for problem in problems] == ["docs/index.md:4", "docs/index.md:5", "docs/other.md:3"]
+    assert [problem.split(": ")[0] for problem in problems] == [
+        "docs/index.md:4",
+        "docs/index.md:5",
+        "docs/other.md:3",
+    ]
     assert "time_limit" in problems[0] and "time_limit" in problems[2]
 
 
@@ -148,7 +159,14 @@ def test_bad_options_have_their_lines(course):
             """,
         }
     )
-    expected = ["'src/model.py'?", "'packages'?", "bad option 'time_limit'", "macro 'RSS'", "three levels", "'notes.title'?"]
+    expected = [
+        "'src/model.py'?",
+        "'packages'?",
+        "bad option 'time_limit'",
+        "macro 'RSS'",
+        "three levels",
+        "'notes.title'?",
+    ]
     problems = course.problems()
     assert [int(problem.split(":")[1]) for problem in problems] == [5, 6, 7, 9, 10, 12]
     assert all(cause in problem for cause, problem in zip(expected, problems, strict=True)), problems

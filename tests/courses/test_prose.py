@@ -62,7 +62,10 @@ def test_blocks_nest_in_lists_quotes_and_each_other(course):
         "1. One\n\n    /// example\n    Outer\n\n    //// key-idea\n    - Inner\n\n        ```python\n        x = 1\n        ```\n"
         "    ////\n    ///\n\n2. Two\n\n> /// open-question\n> Why?\n> ///\n",
     )
-    assert page.select_one("ol > li > .tb-callout--example > .tb-callout--key-idea li pre").get_text() == "x = 1\n"
+    assert (
+        page.select_one("ol > li > .tb-callout--example > .tb-callout--key-idea li pre").get_text()
+        == "x = 1\n"
+    )
     assert len(page.select("ol > li")) == 2
     assert page.select_one("blockquote > .tb-callout--open-question").get_text().endswith("Why?")
 

@@ -24,14 +24,65 @@ from tierbook.syntax.tex import Typesetter
 
 PIECES = [
     *"\n\n\n\n $`[](){}<>\\|*_#:-=!\t'\"ax1é\ufde0\ufdd1\x02\x00",
-    *("\n\n", "    ", "> ", "- ", "- [x] ", "- [ ] ", "1. ", ":   ", "---\n", "!!! note\n", "|---|\n", "[^1]", "[^1]: "),
+    *(
+        "\n\n",
+        "    ",
+        "> ",
+        "- ",
+        "- [x] ",
+        "- [ ] ",
+        "1. ",
+        ":   ",
+        "---\n",
+        "!!! note\n",
+        "|---|\n",
+        "[^1]",
+        "[^1]: ",
+    ),
     *("\n## L1\n", "\n## L2\n", "\n## L3 Research\n", "\n## A {#a}\n", "\n# ", "question: ", "chapter: "),
     *("\n```\n", "\n```python setup\n", "\n```python run\n", "\n```python predict tolerance=", "\n~~~"),
     *("\n```python starter\n", "\n```python check\n", "\n````markdown demo\n", "\n````\n"),
-    *("\n///\n", "\n////\n", "\n/// example | ", "\n/// try | T\n", "\n/// figure | a.b\n", "\n/// explore\n"),
-    *("\n//// hint\n", "\n//// mistake | 1\n", "\n//// explain | ", "    id: a\n", "    alt: ", "    status: measured\n"),
-    *("$$", r"\(", r"\)", r"\[", r"\]", r"\label{a}", r"\tag{*}", r"\eqref{a}", r"\begin{align}", r"\end{align}"),
-    *("{= ", "{= x}", ":.2f", "[S:", "[S:1:2]", "](#a)", "[](#a)", "](term:)", "](precise:a)", "![", "](a.md)"),
+    *(
+        "\n///\n",
+        "\n////\n",
+        "\n/// example | ",
+        "\n/// try | T\n",
+        "\n/// figure | a.b\n",
+        "\n/// explore\n",
+    ),
+    *(
+        "\n//// hint\n",
+        "\n//// mistake | 1\n",
+        "\n//// explain | ",
+        "    id: a\n",
+        "    alt: ",
+        "    status: measured\n",
+    ),
+    *(
+        "$$",
+        r"\(",
+        r"\)",
+        r"\[",
+        r"\]",
+        r"\label{a}",
+        r"\tag{*}",
+        r"\eqref{a}",
+        r"\begin{align}",
+        r"\end{align}",
+    ),
+    *(
+        "{= ",
+        "{= x}",
+        ":.2f",
+        "[S:",
+        "[S:1:2]",
+        "](#a)",
+        "[](#a)",
+        "](term:)",
+        "](precise:a)",
+        "![",
+        "](a.md)",
+    ),
     *("<!--", "-->", "<div markdown>", "</div>", "<pre>", "</pre>", "<code>", '<a id="a">', "{: #a}"),
 ]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join)
@@ -84,3 +135,8 @@ def test_any_bibtex_gives_sources_or_located_problems(text):
 def test_deep_nesting_is_refused():
     opening = "".join(f"{'/' * slashes} example\n" for slashes in range(3, 500))
     assert any("nest at most 12 deep" in problem.message for problem in finish(opening).problems)
+
+
+def test_a_paragraph_that_would_stall_markdown_is_refused():
+    [problem] = finish("[a](" * 50_000).problems
+    assert "no closing ')'" in problem.message

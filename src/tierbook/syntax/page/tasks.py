@@ -8,7 +8,7 @@ from typing import Any
 from tierbook.course.problems import Location, Problem
 from tierbook.execution.executor import Executor
 from tierbook.execution.jobs import Job, Outcome
-from tierbook.runner.errors import Error
+from tierbook.runner.errors import Error, Frame
 from tierbook.syntax.scanner.nodes import Snippet
 
 RUNNER = "tierbook.runner.protocol:handle"
@@ -75,15 +75,16 @@ class Tasks:
 
     def problem(self, error: Error, task: Task, context: str = "") -> Problem:
         """An error at the page's own line, with the way from there to where it was raised."""
-        snippets = {f"<{role}>": snippet for role, snippet in {**self.setup, **task.code}.items()}
-        trail = [
-            (snippets[frame["file"]].locate(frame["line"]), frame)
-            if frame["file"] in snippets
-            else (Location(frame["file"], frame["line"]), frame)
-            for frame in error["frames"]
-            if frame["file"] in snippets or self._is_authors(frame["file"])
-        ]
-        location = next((place for place, frame in trail if frame["file"] in snippets), task.location)
+        trail: list[tuple[Location, Frame]] = []
+        in_page = []
+        for frame in error["frames"]:
+            role = frame["file"][1:-1]
+            if snippet := task.code.get(role) or self.setup.get(role):
+                in_page.append(snippet.locate(frame["line"]))
+                trail.append((in_page[-1], frame))
+            elif self._is_authors(frame["file"]):
+                trail.append((Location(frame["file"], frame["line"]), frame))
+        location = in_page[0] if in_page else task.location
         is_ours = error["type"] in ("", "UnshowableError")
         message = error["message"] if is_ours else f"{error['type']}: {error['message']}".rstrip(": ")
         if trail and not error["message"]:

@@ -50,6 +50,8 @@ class Dollar:
 Mark = Formula | Value | Cite | Link | Dollar | Flaw
 Part = str | Mark
 
+MOST_OPEN_LINKS = 100  # Markdown takes time quadratic in them.
+
 ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
 START = re.compile(
     rf"\\begin\{{{ENVIRONMENTS}\}}|\\eqref\{{|\\.|`+|\$+|\{{=(?!=)|[\[\]<]|https?://", re.DOTALL
@@ -91,6 +93,10 @@ class _Paragraph:
         self.absent: set[str] = set()  # endings that never come again: looking twice would be quadratic
 
     def parts(self) -> tuple[Part, ...]:
+        if self.text.count("](") - self.text.count(")") > MOST_OPEN_LINKS:
+            return (
+                Flaw(self.locate(0), f"this paragraph has over {MOST_OPEN_LINKS} links with no closing ')'"),
+            )
         position = 0
         while start := START.search(self.text, position):
             position = self.read(start[0], start.start()) or start.end()
