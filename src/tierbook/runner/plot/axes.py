@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from tierbook.runner.formatting import format_value
@@ -40,6 +41,7 @@ def chosen_ticks(given: Any, name: str) -> Ticks:
     return [(finite(at, name), format_value(at)) for at in listed(given, name)]
 
 
+@lru_cache(maxsize=64)  # Every frame of a drag has the same axes.
 def round_ticks(ends: Span, most: int) -> Ticks:
     low, high = ends
     step = round_step(max((high - low) / most, math.ulp(max(-low, high)) * 2, 1 / FURTHEST))

@@ -10,7 +10,7 @@ from tierbook.runner.plot.columns import Span
 Point = tuple[float, float]
 
 WIDTH = 1000
-FAR = 1e9  # in canvas units: no screen can tell this from infinity
+FAR = 1e6  # in canvas units: a thousand plots away, and still within what browsers draw well
 EDGE = 30  # shapes are cut this far out of sight
 
 # A shape for each series, so that colour is never the only difference: a path from the centre, of radius one.
@@ -144,8 +144,11 @@ class Canvas:
 
 
 def polygon(corners: Sequence[Point]) -> str:
-    near = (f"{min(max(x, -FAR), FAR):.1f},{min(max(y, -FAR / 1e4), FAR / 1e4):.1f}" for x, y in corners)
-    return f"M{' '.join(near)}z"
+    near = (
+        (x, y) if -FAR < x < FAR and -FAR < y < FAR else (min(max(x, -FAR), FAR), min(max(y, -FAR), FAR))
+        for x, y in corners
+    )
+    return f"M{' '.join([f'{x:.1f},{y:.1f}' for x, y in near])}z"
 
 
 def _thinned(points: list[Point]) -> list[Point]:

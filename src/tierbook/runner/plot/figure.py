@@ -26,6 +26,7 @@ from tierbook.runner.plot.sheet import Axis, Reading, Sheet, readout_html
 from tierbook.runner.plot.styles import INK, paint
 
 SAMPLES = 241  # of a function, across the plot
+FEW = 40  # More dots than this are a crowd: smaller, fainter and beneath the lines.
 
 
 class Plot:
@@ -75,15 +76,13 @@ class Plot:
     ) -> Self:
         """A dot at each (x, y). With `classes`, each class gets its own colour and shape."""
         xs, ys = self._hold(*columns(x=x, y=y))
-        radius = abs(finite(size, "size")) * (8 if len(xs) <= 40 else 6 if len(xs) <= 1000 else 3)
+        radius = abs(finite(size, "size")) * (8 if len(xs) <= FEW else 6 if len(xs) <= 1000 else 3)
         groups = {label: (xs, ys)} if classes is None else _by_class(xs, ys, classes)
         for name, (us, vs) in groups.items():
             shade = self._styles.colour(colour or (None if name else INK), name)
             shape = self._styles.marker(shade, is_class=classes is not None)
-            style = paint(shade) + (" tb-plot__dot--many" if len(xs) > 40 else "")
-            self.sheet.add(
-                "dot", style, name, partial(Canvas.dots, x=us, y=vs, shape=shape, radius=radius), shape
-            )
+            outline = partial(Canvas.dots, x=us, y=vs, shape=shape, radius=radius)
+            self.sheet.add("dot" if len(xs) <= FEW else "crowd", paint(shade), name, outline, shape)
         return self
 
     def line(

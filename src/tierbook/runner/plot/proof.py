@@ -1,15 +1,18 @@
 """Drawing an `explore` block's first state at build time, and trying the states that a reader can reach."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import Any, TypeVar
 
 from tierbook.runner.errors import Frame, describe
 from tierbook.runner.plot.axes import extent, round_step
 from tierbook.runner.plot.canvas import WIDTH, Canvas
 from tierbook.runner.plot.controls import Picker
 from tierbook.runner.plot.explore import ROLE, Explorable, Misuse, Scene, last_definition
-from tierbook.runner.plot.sheet import Reading, readout_html
+from tierbook.runner.plot.sheet import Sheet, readout_html
 from tierbook.runner.protocol import Emit, Json
+
+T = TypeVar("T")
 
 
 def prove(request: Json, emit: Emit) -> Json:
@@ -67,6 +70,8 @@ class Proof:
                 continue  # Data that a fit refuses: the reader is shown why, and drags on.
         self.trying = ""
 
+        for scene in scenes[1:]:
+            scene.frame(extents)
         if Explorable(self.setup, self.source).draw(state).frame(extents) != frame:
             raise Misuse("the first state differs on a second run; give anything random a seed")
         if explorable.draw(state).frame(extents) != frame:
@@ -138,21 +143,22 @@ def _described(name: str, explorable: Explorable, scenes: list[Scene], canvas: C
 
 
 def _room(scenes: list[Scene]) -> Json:
-    """The fullest legends and read-out. The page keeps room for them, so nothing moves as they change."""
-    legends: list[dict[str, str]] = [{} for _ in scenes[0].sheets]
-    longest: dict[tuple[str, int], Reading] = {}
-    for scene in scenes:
-        for legend, sheet in zip(legends, scene.sheets, strict=True):
-            legend.update(sheet.legend())
-        # Labels may change with the state, so an item is known by its place among values or among notes.
-        values = [reading for reading in scene.readings if reading.label]
-        notes = [reading for reading in scene.readings if not reading.label]
-        for kind, readings in (("value", values), ("note", notes)):
-            for place, reading in enumerate(readings):
-                longest[kind, place] = max(
-                    longest.get((kind, place), reading), reading, key=lambda r: len(str(r))
-                )
+    """The fullest read-out, legends and gutters. The page keeps room for them, so nothing moves."""
+    plots = list(zip(*(scene.sheets for scene in scenes), strict=True))
+    values = _fullest([reading for reading in scene.readings if reading.label] for scene in scenes)
+    notes = _fullest([reading for reading in scene.readings if not reading.label] for scene in scenes)
     return {
-        "legends": ["".join(legend.values()) for legend in legends],
-        "readout": readout_html(longest.values()),
+        "readout": readout_html([*values, *notes]),
+        "legends": [_legend(sheets) for sheets in plots],
+        "gutters": [max((sheet.gutter() for sheet in sheets), key=len) for sheets in plots],
     }
+
+
+def _legend(sheets: Sequence[Sheet]) -> str:
+    entries = {label: html for sheet in sheets for label, html in sheet.legend().items()}
+    return "".join(entries[label] for label in _fullest(list(sheet.swatches) for sheet in sheets))
+
+
+def _fullest(lists: Iterable[list[T]]) -> list[T]:
+    """The longest item at each place: labels may change with the state, so they can't be the key."""
+    return [max(filter(None, items), key=lambda item: len(str(item))) for items in zip_longest(*lists)]

@@ -69,7 +69,8 @@ def find_regions(classify: Callable[..., Any], x: Span, y: Span) -> Regions:
         # Walk round the cell. Each stretch between two crossings is one class's, as far in as their centre.
         edges = _edges(cell)
         cuts = [side for side in range(4) if edges[side] in crossings]
-        centre = _middle(*(crossings[edges[side]] for side in cuts))
+        xs, ys = zip(*(crossings[edges[side]] for side in cuts), strict=True)
+        centre = sum(xs) / len(cuts), sum(ys) / len(cuts)
         for side, next_side in zip(cuts, [*cuts[1:], cuts[0] + 4], strict=True):
             passed = [cell[corner % 4] for corner in range(side + 1, next_side + 1)]
             start, end = crossings[edges[side]], crossings[edges[next_side % 4]]
@@ -83,5 +84,5 @@ def _edges(cell: tuple[int, int, int, int]) -> list[Edge]:
     return [(a, b), (b, c), (d, c), (a, d)]
 
 
-def _middle(*points: Point) -> Point:
-    return sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
+def _middle(start: Point, end: Point) -> Point:
+    return (start[0] + end[0]) / 2, (start[1] + end[1]) / 2

@@ -14,7 +14,7 @@ from tierbook.runner.plot.columns import Span
 from tierbook.runner.plot.styles import Styles, paint
 
 # From back to front, whatever the order of the calls. Dots may overhang the edge; the rest is cut there.
-CUT_LAYERS = ("region", "band", "bar", "square", "boundary", "segment", "line")
+CUT_LAYERS = ("region", "band", "bar", "square", "crowd", "boundary", "segment", "line")
 SWATCHES = {"line": "M0,8H28", "segment": "M14,1V15", "square": "M8,2h12v12H8z"}
 
 
@@ -69,7 +69,11 @@ class Sheet:
         classes = f"tb-plot__{layer} {style}"
         self.marks[layer].append(lambda canvas: path(outline(canvas), classes))
         if label:
-            swatch = f"M14,8{marker(shape, 3.5)}" if layer == "dot" else SWATCHES.get(layer, "M1,1h26v14H1z")
+            swatch = (
+                f"M14,8{marker(shape, 3.5)}"
+                if layer in ("dot", "crowd")
+                else SWATCHES.get(layer, "M1,1h26v14H1z")
+            )
             self.swatches.setdefault(str(label), {})[layer] = path(swatch, classes)
 
     def canvas(self) -> Canvas:
@@ -92,13 +96,20 @@ class Sheet:
             for label, layers in self.swatches.items()
         }
 
+    def gutter(self) -> str:
+        """Room for the widest label of the y axis."""
+        widest = max((label for _, label in self._ticks_up(self.canvas())), key=len, default="")
+        return f'<div class="tb-plot__gutter" data-widest="{escape(widest)}"></div>'
+
+    def _ticks_up(self, canvas: Canvas) -> Ticks:
+        most = max(3, min(8, round(canvas.height / 110)))
+        return _within(round_ticks(canvas.y, most) if self.y.ticks is None else self.y.ticks, canvas.y)
+
     def html(self) -> str:
         """The children of a `.tb-plot` grid."""
         canvas = self.canvas()
         x_ticks = _within(ticks_across(canvas.x) if self.x.ticks is None else self.x.ticks, canvas.x)
-        most = max(3, min(8, round(canvas.height / 110)))
-        y_ticks = _within(round_ticks(canvas.y, most) if self.y.ticks is None else self.y.ticks, canvas.y)
-        widest = max((label for _, label in y_ticks), key=len, default="")
+        y_ticks = self._ticks_up(canvas)
         drawn = {layer: "".join([draw(canvas) for draw in marks]) for layer, marks in self.marks.items()}
         scaled = f'viewBox="0 0 {WIDTH} {canvas.height:g}" preserveAspectRatio="none"'
         name = self.alt or ", ".join(filter(None, (self.title, self.y.label, self.x.label, *self.swatches)))
@@ -106,8 +117,8 @@ class Sheet:
         return (
             _caption("title", self.title)
             + _caption("y-label", self.y.label)
-            + f'<div class="tb-plot__gutter" data-widest="{escape(widest)}"></div>'
-            f'<div class="tb-plot__area" style="aspect-ratio:{WIDTH}/{canvas.height:g}">'
+            + self.gutter()
+            + f'<div class="tb-plot__area" style="aspect-ratio:{WIDTH}/{canvas.height:g}">'
             f'<svg width="100%" height="100%" {role}>{_axes(canvas, x_ticks, y_ticks)}'
             f"<svg {scaled}>{''.join(drawn[layer] for layer in CUT_LAYERS)}</svg>"
             f'<svg {scaled} class="tb-plot__dots">{drawn["dot"]}</svg>{drawn["text"]}</svg></div>'

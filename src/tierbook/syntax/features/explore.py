@@ -75,7 +75,8 @@ def _live(proof: Json, source: str, alt: str, key: str, words: Words) -> str:
             "div",
             # `alt` describes the whole stage, so the drawing's own brief name is left out.
             tag("div", drawing, class_="tb-explore__drawing", aria_hidden="true")
-            + _room("tb-plot__legend", legend)
+            + room["gutters"][number]
+            + _room("tb-plot__legend", room["legends"][number])
             + (
                 tag("div", class_="tb-explore__alt", role="img", aria_label=alt) + overlay
                 if number == 0
@@ -83,10 +84,12 @@ def _live(proof: Json, source: str, alt: str, key: str, words: Words) -> str:
             ),
             class_="tb-plot",
         )
-        for number, (drawing, legend) in enumerate(zip(frame["plots"], room["legends"], strict=True))
+        for number, drawing in enumerate(frame["plots"])
     )
     readout = tag("div", frame["readout"], class_="tb-readout") + _room("tb-readout", room["readout"])
     controls = "".join(_picker(control, state[control["name"]], key) for control in pickers)
+    # Sliders keep one length, whatever their values.
+    letters = max((len(text) for c in pickers if c["kind"] == "slider" for text in c["texts"]), default=0)
     foot = (
         (tag("span", words.html("explore.hint"), class_="tb-explore__hint") if drags else "")
         + tag("span", words.html("explore.still"), class_="tb-explore__still")
@@ -104,7 +107,12 @@ def _live(proof: Json, source: str, alt: str, key: str, words: Words) -> str:
         "section",  # Search skips to the first closing tag of this name, so it must not be a div.
         tag("div", readout, class_="tb-explore__readout")
         + tag("div", plots, class_="tb-explore__stage", style=f"--tb-aspect:{proof['aspect']}")
-        + tag("div", controls + tag("div", foot, class_="tb-explore__foot"), class_="tb-explore__controls")
+        + tag(
+            "div",
+            controls + tag("div", foot, class_="tb-explore__foot"),
+            class_="tb-explore__controls",
+            style=f"--tb-letters:{letters}",
+        )
         + tag("div", class_="tb-explore__status", role="status"),
         class_="tb-explore__live",
         data_tb_explore=json.dumps(data, ensure_ascii=False, separators=(",", ":")),
@@ -159,7 +167,7 @@ def _picker(control: Json, first: int, key: str) -> str:
     slider = tag(
         "input", type="range", id=name, max=len(texts) - 1, value=first, aria_valuetext=texts[first], **shared
     )
-    shown = tag("b", escape(texts[first]), aria_hidden="true", style=f"min-width:{max(map(len, texts))}ch")
+    shown = tag("b", escape(texts[first]), aria_hidden="true")
     return tag("div", tag("label", label, for_=name) + slider + shown, class_="tb-slider")
 
 

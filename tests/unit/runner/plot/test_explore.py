@@ -1,3 +1,4 @@
+import re
 import textwrap
 
 import numpy as np
@@ -62,6 +63,12 @@ def test_the_browser_redraws_the_first_state_as_the_build_drew_it():
     source = "def draw(p=DragPoints([1, 2], [3, 5])):\n    return Plot().curve(p.x, p.y)"
     proof = ask("proof.prove", source)
     assert ask("explore.redraw", source, state=proof["state"], extents=proof["extents"]) == proof["frame"]
+
+
+def test_room_is_kept_for_one_of_each_changing_label():
+    source = "def draw(k=Slider(8, 10)):\n    return Plot().line(y=1, label=f'k={k}').readout(f'k={k}', k)"
+    room = ask("proof.prove", source)["room"]
+    assert re.findall(r"k=\d+", room["legends"][0] + room["readout"]) == ["k=10", "k=10"]
 
 
 def test_setup_runs_once_for_many_frames(capsys):
