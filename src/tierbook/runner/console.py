@@ -66,7 +66,7 @@ class Console(io.TextIOBase):
         return fits
 
     def _leave(self, request: AwaitingInput) -> NoReturn:
-        """Raise `request`, and once more from inside any bare `except:`, which would otherwise ask for ever."""
+        """Raise `request`, and again inside a bare `except:`, which would otherwise ask for ever."""
 
         def raise_again(frame: FrameType, event: str, argument: Any) -> Any:
             if event == "line":

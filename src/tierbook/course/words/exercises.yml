@@ -13,6 +13,7 @@ exercise.was_correct: "Your last answer was right."
 exercise.was_incorrect: "Your last answer was not right yet."
 exercise.was_error: "Your last check did not finish."
 exercise.other_drafts: "Your other versions of this answer"
+exercise.use_draft: "Use this version"
 
 prediction.field: "Your answer"
 prediction.answer: "The calculation"

@@ -104,7 +104,7 @@ class _Noting(ast.NodeTransformer):
         if not telling:
             return node
         text = ast.get_source_segment(self.source, node)
-        arguments = [ast.Constant(self.statement.lineno), ast.Constant(text), node]
+        arguments: list[ast.expr] = [ast.Constant(self.statement.lineno), ast.Constant(text), node]
         return ast.copy_location(ast.Call(ast.Name(NOTE, ast.Load()), arguments, []), node)
 
 

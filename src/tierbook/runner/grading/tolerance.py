@@ -6,7 +6,7 @@ DIGITS = 3
 
 
 class Tolerance:
-    """An absolute distance (`0.05`), a share of the answer (`2%`) or, given None, three significant digits."""
+    """A distance (`0.05`), a share of the answer (`2%`) or, given None, three significant digits."""
 
     def __init__(self, text: str | None) -> None:
         self.relative = text is not None and text.endswith("%")

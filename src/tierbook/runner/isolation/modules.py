@@ -49,7 +49,7 @@ def restored_libraries(course: Collection[str], imports: set[tuple[str, int]]) -
     save_new()
     path = sys.path.copy()
     live_builtins, original_builtins = vars(builtins), saved["builtins"][1]
-    builtins.__import__ = noting_import  # type: ignore[assignment]
+    builtins.__import__ = noting_import
     try:
         yield
     finally:

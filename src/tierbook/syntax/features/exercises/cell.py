@@ -24,7 +24,7 @@ def cell(fence: Fence, page: Draft) -> None:
         content = editor(source, _output(out, proof.result(out) or {}))
         return tag(
             "div",
-            content + controls(out, ("run", "stop", "reset")) + feedback(is_status=True),
+            content + controls(out, ("run", "reset", "stop")) + feedback(is_status=True),
             id=id or None,
             class_="tb-cell",
             data_tb_key=id or f"cell:{fingerprint(source)}",

@@ -44,7 +44,7 @@ class Part(ABC):
             _reveal(out.words.html("exercise.hint", number=number), out.html(hint), "tb-hint")
             for number, hint in enumerate(self.hints, 1)
         )
-        names = [*buttons, *(["hint"] if hints else []), "solution"]
+        names = [*buttons, *(["hint"] if hints else []), "solution", *(["stop"] if request else [])]
         title = out.words.html(f"{self.kind}.answer")
         solution = _reveal(title, tag("div", answer, class_="tb-answer") + beside_answer, "tb-solution")
         return tag(
@@ -54,7 +54,7 @@ class Part(ABC):
             data_tb_kind=self.kind,
             data_tb_key=self.key,
             data_tb_revision=fingerprint(basis),
-            data_tb_request=request and json.dumps(request, ensure_ascii=False),
+            data_tb_request=json.dumps(request) if request else None,
         )
 
 

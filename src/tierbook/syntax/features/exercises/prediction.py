@@ -66,7 +66,7 @@ class Prediction(Part):
         return self.frame(
             out,
             field,
-            ("check", "stop", "reset"),
+            ("check", "reset"),
             answer,
             basis=[result, self.tolerance],
             request=self.proof.request("predict", *self.code),

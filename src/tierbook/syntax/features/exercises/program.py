@@ -54,7 +54,7 @@ class Program(Part):
         return self.frame(
             out,
             editor(starter),
-            ("check", "run", "stop", "reset"),
+            ("check", "run", "reset"),
             highlight(solution),
             basis=check,
             request=self.proof.request("check", "check", kept=proved.get("kept")),

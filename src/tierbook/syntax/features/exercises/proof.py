@@ -16,10 +16,10 @@ MESSAGES = {
         "the answer, {value}, looks like rounding error; "
         "add tolerance=1e-9 if it stands for zero, or tolerance=1% if it is meant"
     ),
-    "mistake-is-right": "this mistake gives {value}, which counts as the right answer; change it or the tolerance",
+    "mistake-is-right": "this mistake gives {value}, which counts as right; change it or the tolerance",
     "mistake-repeats": "this mistake gives {value}, as an earlier one does; merge the two",
     "solution-fails": "the solution fails this check{details}; mend one or the other",
-    "starter-passes": "the starter already passes every check; add a check that it fails, or leave more undone",
+    "starter-passes": "the starter already passes; add a check that it fails, or leave more undone",
     "nothing-passes": "these checks pass even with no code at all; assert something of the reader's work",
     "asks": 'the solution asks for more input than it is given; write python check input="first;second"',
     "does-not-raise": "this cell is marked raises={value}, but it runs without an error; remove the option",

@@ -1,0 +1,92 @@
+/** CodeMirror, set up for short Python programs. Tab is left alone, so that it moves on through the page. */
+
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { pythonLanguage } from "@codemirror/lang-python";
+import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { StateEffect, StateField, Transaction } from "@codemirror/state";
+import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { tagHighlighter, tags } from "@lezer/highlight";
+import { say } from "../site.ts";
+import type { Hooks } from "./index.ts";
+import { touchKeys } from "./touch-keys.ts";
+
+const highlighter = tagHighlighter([
+  { tag: [tags.keyword, tags.bool, tags.null], class: "tb-code-keyword" },
+  { tag: tags.string, class: "tb-code-string" },
+  { tag: tags.number, class: "tb-code-number" },
+  { tag: tags.comment, class: "tb-code-comment" },
+  { tag: tags.function(tags.definition(tags.variableName)), class: "tb-code-function" },
+]);
+
+const blame = StateEffect.define<number | null>();
+const blamedLine = StateField.define({
+  create: () => Decoration.none,
+  update(marks, { effects, docChanged, newDoc }) {
+    const line = effects.find((effect) => effect.is(blame))?.value;
+    if (line === undefined && !docChanged) return marks;
+    if (!line || line > newDoc.lines) return Decoration.none;
+    return Decoration.set(Decoration.line({ class: "tb-code-blamed" }).range(newDoc.line(line).from));
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+// Phones' keyboards curl quotes as they are typed.
+const straightQuotes = EditorView.inputHandler.of((view, _from, _to, text) => {
+  if (!/^[‘’“”]$/.test(text)) return false;
+  view.dispatch(view.state.replaceSelection(/[‘’]/.test(text) ? "'" : '"'), { userEvent: "input.type" });
+  return true;
+});
+
+export class CodeMirror {
+  private readonly view: EditorView;
+
+  /** Takes over the text and selection of `area`, and stands after it. */
+  constructor(area: HTMLTextAreaElement, hooks: Hooks) {
+    this.view = new EditorView({
+      doc: area.value,
+      selection: { anchor: area.selectionStart, head: area.selectionEnd },
+      extensions: [
+        pythonLanguage,
+        syntaxHighlighting(highlighter),
+        lineNumbers(),
+        highlightSpecialChars(),
+        history(),
+        indentUnit.of("    "),
+        indentOnInput(),
+        bracketMatching(),
+        blamedLine,
+        straightQuotes,
+        keymap.of([{ key: "Mod-Enter", run: () => (hooks.run(), true) }, ...defaultKeymap, ...historyKeymap]),
+        EditorView.contentAttributes.of({ "aria-label": say("editor.name"), tabindex: "0" }),
+        EditorView.updateListener.of(({ transactions }) => {
+          if (transactions.some((each) => each.docChanged && !each.annotation(Transaction.remote))) {
+            hooks.changed();
+          }
+        }),
+      ],
+    });
+    area.after(this.view.dom, touchKeys(this.view));
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** This can be undone, so that a slip on Reset loses nothing. */
+  set text(insert: string) {
+    const changes = { from: 0, to: this.view.state.doc.length, insert };
+    this.view.dispatch({ changes, annotations: [Transaction.remote.of(true), isolateHistory.of("full")] });
+  }
+
+  markLine(line: number | null): void {
+    this.view.dispatch({ effects: blame.of(line) });
+  }
+
+  focus(): void {
+    this.view.focus();
+  }
+
+  destroy(): void {
+    this.view.destroy();
+  }
+}

@@ -1,0 +1,83 @@
+/** A place to write code: a plain text area at once, and CodeMirror when the reader comes near it. */
+
+import { make } from "../exercises/dom.ts";
+import { say } from "../site.ts";
+import type { CodeMirror } from "./codemirror.ts";
+
+export interface Hooks {
+  /** The reader has changed the text. */
+  changed(): void;
+  run(): void;
+}
+
+export class Editor {
+  readonly original: string;
+  private readonly area: HTMLTextAreaElement;
+  private rich?: CodeMirror;
+
+  constructor(
+    private readonly host: HTMLElement,
+    private readonly hooks: Hooks,
+    private readonly signal: AbortSignal,
+  ) {
+    this.original = JSON.parse(host.dataset.tbSource!);
+    this.area = make("textarea", {
+      ariaLabel: say("editor.name"),
+      spellcheck: false,
+      wrap: "off",
+      autocapitalize: "off",
+    });
+    this.area.setAttribute("autocorrect", "off");
+    this.area.addEventListener("input", () => this.changed());
+    this.area.addEventListener("focus", () => this.upgrade());
+    this.text = this.original;
+    host.append(this.area);
+    host.toggleAttribute("data-live", true);
+    host.addEventListener("focusin", () => host.toggleAttribute("data-used", true));
+    if ((navigator as { connection?: { saveData: boolean } }).connection?.saveData) return;
+    const nearness = new IntersectionObserver((entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      nearness.disconnect();
+      this.upgrade();
+    }, { rootMargin: "300px" });
+    nearness.observe(host);
+    signal.addEventListener("abort", () => {
+      nearness.disconnect();
+      this.rich?.destroy();
+    });
+  }
+
+  get text(): string {
+    return this.rich?.text ?? this.area.value;
+  }
+
+  set text(text: string) {
+    if (this.rich) this.rich.text = text;
+    else this.area.value = text;
+    this.fit();
+  }
+
+  /** Point out the line of an error, until the next edit. */
+  markLine(line: number | null): void {
+    this.rich?.markLine(line);
+  }
+
+  private changed(): void {
+    this.fit();
+    this.hooks.changed();
+  }
+
+  private fit(): void {
+    this.area.rows = this.text.split("\n").length;
+    this.host.toggleAttribute("data-edited", this.text !== this.original);
+  }
+
+  private async upgrade(): Promise<void> {
+    const loaded = await import("./codemirror.ts").catch(() => null); // Failing that, the text area serves.
+    if (!loaded || this.rich || this.signal.aborted) return;
+    const hadFocus = document.activeElement === this.area;
+    this.rich = new loaded.CodeMirror(this.area, { ...this.hooks, changed: () => this.changed() });
+    if (hadFocus) this.rich.focus();
+    this.area.remove();
+  }
+}

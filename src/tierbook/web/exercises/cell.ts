@@ -1,0 +1,77 @@
+/** Editable code that runs. */
+
+import { Editor } from "../editor/index.ts";
+import { say } from "../site.ts";
+import { make, printed } from "./dom.ts";
+import type { Exercise } from "./exercise.ts";
+import { Output, type Printing, type Shown } from "./output.ts";
+import { PythonPart, type Request, type Words } from "./python-part.ts";
+
+export interface Ran extends Shown {
+  asks?: string;
+  raised?: { traceback: string; line: number | null; advice: Words | null };
+}
+
+export class Cell extends PythonPart {
+  override readonly isGraded: boolean = false;
+  private readonly editor: Editor;
+  private readonly output = new Output(this.child(".tb-output")!);
+
+  constructor(element: HTMLElement, key: string, exercise: Exercise) {
+    super(element, key, exercise);
+    const hooks = { changed: () => this.edited(), run: () => this.press("run") };
+    this.editor = new Editor(this.child(".tb-editor")!, hooks, exercise.signal);
+  }
+
+  protected get answer(): string | undefined {
+    return this.editor.text === this.editor.original ? undefined : this.editor.text;
+  }
+
+  /** Output that is already on the page belongs to the code that it replaces. */
+  protected set answer(text: string | undefined) {
+    this.editor.text = text ?? this.editor.original;
+    if (text === undefined) this.output.restore();
+    else if (!this.isBusy) this.output.clear();
+  }
+
+  protected override offersReset(): boolean {
+    return true;
+  }
+
+  protected override act(action: string): void {
+    if (action !== "run") return super.act(action);
+    this.whileRunning(action, async (signal) => {
+      const ran = await this.execute({ ...this.request, action: "exercises.run", replies: [] }, signal);
+      if (ran.raised) return;
+      this.feedback.show(
+        "plain",
+        say(ran.output || ran.plots.length ? "program.finished" : "program.silent"),
+      );
+    });
+  }
+
+  /** Run the reader's code to its end, again from the start each time that it asks for input. */
+  protected async execute<Reply extends Ran>(request: Request, signal: AbortSignal): Promise<Reply> {
+    const replies = [...request.replies as string[]];
+    const code = { ...request.code, reader: this.editor.text };
+    const seed = crypto.getRandomValues(new Uint32Array(1))[0];
+    this.editor.markLine(null);
+    while (true) {
+      this.output.clear();
+      const onEvent = (event: Printing) => this.output.print(event);
+      const ran = await this.ask<Reply, Printing>({ ...request, code, replies, seed }, { signal, onEvent });
+      this.output.show(ran);
+      if (ran.raised) this.showError(ran.raised);
+      if (ran.asks === undefined) return ran;
+      this.feedback.show("plain", say("output.waiting"));
+      replies.push(await this.output.input(ran.asks, signal));
+      this.buttons.get("stop")!.focus({ preventScroll: true });
+    }
+  }
+
+  private showError({ traceback, line, advice }: NonNullable<Ran["raised"]>): void {
+    const words = advice ? [make("p", {}, say(advice.key, advice.values))] : [];
+    this.feedback.show("error", say("program.error"), [printed(traceback), ...words]);
+    this.editor.markLine(line);
+  }
+}

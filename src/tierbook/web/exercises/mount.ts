@@ -1,0 +1,28 @@
+import { Cell } from "./cell.ts";
+import { Choice } from "./choice.ts";
+import { Exercise } from "./exercise.ts";
+import { Explanation } from "./explanation.ts";
+import { Prediction } from "./prediction.ts";
+import { Program } from "./program.ts";
+
+const KINDS = { prediction: Prediction, choice: Choice, explanation: Explanation, program: Program };
+
+export function mount(root: HTMLElement, signal: AbortSignal): void {
+  for (const element of root.querySelectorAll<HTMLElement>(".tb-exercise")) {
+    const exercise = new Exercise(element.id, element, signal);
+    for (const part of element.querySelectorAll<HTMLElement>(":scope > .tb-part")) {
+      const Kind = KINDS[part.dataset.tbKind as keyof typeof KINDS];
+      exercise.parts.push(new Kind(part, part.dataset.tbKey!, exercise));
+    }
+    exercise.show();
+  }
+  const copies = new Map<string, number>();
+  for (const element of root.querySelectorAll<HTMLElement>(".tb-cell")) {
+    // Cells without an id are named by their code, which two on a page may share.
+    const id = element.dataset.tbKey!;
+    copies.set(id, (copies.get(id) ?? 0) + 1);
+    const exercise = new Exercise(id, element, signal);
+    exercise.parts.push(new Cell(element, `cell-${copies.get(id)}`, exercise));
+    exercise.show();
+  }
+}

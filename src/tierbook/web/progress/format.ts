@@ -1,0 +1,120 @@
+/** What readers store and export. Every later release must open this version whole. */
+
+export const VERSION = 1;
+export const FILE_FORMAT = "tierbook-answers";
+
+export type Verdict = "correct" | "incorrect" | "error";
+
+/** A reader's work on one part of an exercise. Times are in milliseconds since 1970. */
+export interface Work {
+  answer?: string;
+  /** When the answer or its verdict last changed. */
+  time?: number;
+  verdict?: Verdict;
+  checked?: number;
+  /** The version of the part that the verdict is about. */
+  revision?: string;
+  attempted?: boolean;
+  passed?: boolean;
+  revealed?: boolean;
+  hints?: number;
+  /** Answers that a merge displaced. */
+  others?: string[];
+}
+
+export interface Entry {
+  version: number;
+  solved?: boolean;
+  parts: Record<string, Work>;
+}
+
+export interface Export {
+  format: typeof FILE_FORMAT;
+  version: number;
+  course: string;
+  exercises: Record<string, unknown>;
+}
+
+const isText = (value: unknown) => typeof value === "string";
+const isFlag = (value: unknown) => typeof value === "boolean";
+const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
+
+const FIELDS: Record<keyof Work, (value: unknown) => boolean> = {
+  answer: isText,
+  time: isCount,
+  verdict: (value) => value === "correct" || value === "incorrect" || value === "error",
+  checked: isCount,
+  revision: isText,
+  attempted: isFlag,
+  passed: isFlag,
+  revealed: isFlag,
+  hints: isCount,
+  others: (value) => Array.isArray(value) && value.every(isText),
+};
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function isWork(value: unknown): value is Work {
+  return isObject(value) &&
+    Object.entries(FIELDS).every(([name, fits]) => value[name] === undefined || fits(value[name]));
+}
+
+export function isEntry(value: unknown): value is Entry {
+  return isObject(value) && value.version === VERSION && isFlag(value.solved ?? false) &&
+    isObject(value.parts) && Object.values(value.parts).every(isWork);
+}
+
+export function isNewer(value: unknown): boolean {
+  return isObject(value) && typeof value.version === "number" && value.version > VERSION;
+}
+
+export function isExport(value: unknown): value is Export {
+  return isObject(value) && value.format === FILE_FORMAT && value.version === VERSION &&
+    isText(value.course) && isObject(value.exercises) &&
+    Object.values(value.exercises).every((entry) => isEntry(entry) || isNewer(entry));
+}
+
+export function parse(text: string | null): unknown {
+  try {
+    return JSON.parse(text ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** Everything in both. Where answers differ the later is shown, and the other is kept beside it. */
+export function merge(ours: Entry, theirs: Entry): Entry {
+  const parts = new Map(Object.entries(ours.parts));
+  for (const [key, work] of Object.entries(theirs.parts)) parts.set(key, mergeWork(parts.get(key), work));
+  const solved = ours.solved || theirs.solved;
+  return { ...theirs, ...ours, solved, parts: Object.fromEntries(parts) };
+}
+
+function mergeWork(ours: Work | undefined, theirs: Work): Work {
+  if (!ours) return theirs;
+  const [earlier, later] = (theirs.time ?? 0) > (ours.time ?? 0) ? [ours, theirs] : [theirs, ours];
+  const hasOnlyDraft = later.checked === undefined && later.answer !== undefined;
+  const { verdict, checked, revision } = hasOnlyDraft ? earlier : later;
+  return {
+    ...earlier,
+    ...later,
+    answer: later.answer,
+    verdict,
+    checked,
+    revision,
+    attempted: ours.attempted || theirs.attempted,
+    passed: ours.passed || theirs.passed,
+    revealed: ours.revealed || theirs.revealed,
+    hints: Math.max(ours.hints ?? 0, theirs.hints ?? 0) || undefined,
+    others: setAside(later, earlier.answer, ...earlier.others ?? []),
+  };
+}
+
+/** The `others` of `work`, with `answers` among them. */
+export function setAside(work: Work, ...answers: (string | undefined)[]): string[] | undefined {
+  const others = [...new Set([...work.others ?? [], ...answers])]
+    .filter((answer): answer is string => !!answer && answer !== work.answer);
+  return others.length ? others : undefined;
+}

@@ -1,0 +1,65 @@
+/** Shows what is solved, in the chips and the navigation. */
+
+import { say, site } from "../site.ts";
+import { isEntry } from "./format.ts";
+import { everything, watch } from "./store.ts";
+
+let outline: Promise<Map<string, string[]>> | undefined;
+
+export function mountProgress(root: HTMLElement, signal: AbortSignal): void {
+  const show = () => {
+    const entries = [...everything()];
+    const solved = new Set(entries.filter(([, entry]) => isEntry(entry) && entry.solved).map(([id]) => id));
+    markChips(root, solved);
+    // Until something is solved there is nothing to mark, and no need for the outline.
+    if (solved.size) outline ??= loadOutline();
+    outline?.then((pages) => markNavigation(pages, solved), () => outline = undefined);
+  };
+  show();
+  watch(show, signal);
+  if (root.querySelector("[data-tb-progress-tools], .tb-exercise, .tb-cell")) {
+    import("./tools.ts").then(({ mountTools }) => signal.aborted || mountTools(root));
+  }
+}
+
+function markChips(root: HTMLElement, solved: Set<string>): void {
+  for (const chip of root.querySelectorAll<HTMLElement>(".tb-chip[data-tb-exercise]")) {
+    const isSolved = solved.has(chip.dataset.tbExercise!);
+    if (isSolved) chip.dataset.solved = "true";
+    else delete chip.dataset.solved;
+    const name = chip.textContent.trim();
+    chip.setAttribute("aria-label", say(isSolved ? "progress.solved" : "progress.unsolved", { name }));
+  }
+}
+
+async function loadOutline(): Promise<Map<string, string[]>> {
+  const { pages }: { pages: Record<string, string[]> } = await (await fetch(site.outline)).json();
+  return new Map(Object.entries(pages).map(([url, ids]) => [pageOf(new URL(url, site.root)), ids]));
+}
+
+function pageOf(url: { pathname: string }): string {
+  return url.pathname.replace(/index\.html$/, "");
+}
+
+function markNavigation(pages: Map<string, string[]>, solved: Set<string>): void {
+  for (const mark of document.querySelectorAll(".tb-progress-mark")) mark.remove();
+  for (const link of document.querySelectorAll<HTMLAnchorElement>("a.md-nav__link")) {
+    const ids = link.hash ? [] : pages.get(pageOf(link)) ?? [];
+    const count = ids.filter((id) => solved.has(id)).length;
+    if (!count) continue;
+    // The theme hides the open page's link on a phone, and shows a label for its contents instead.
+    for (const place of [link, link.parentElement?.querySelector(":scope > label[for=__toc]")]) {
+      place?.querySelector(".md-ellipsis")?.after(progressMark(count, ids.length));
+    }
+  }
+}
+
+function progressMark(solved: number, total: number): HTMLElement {
+  const mark = document.createElement("span");
+  mark.className = "tb-progress-mark";
+  mark.role = "img";
+  mark.ariaLabel = mark.title = say("progress.count", { solved, total });
+  mark.style.setProperty("--tb-share", `${100 * solved / total}%`);
+  mark.toggleAttribute("data-solved", solved === total);
+  return mark;
+}
