@@ -36,7 +36,9 @@ def draw(days=DragPoints(x, y, step=0.5), more=Toggle(label="Show more")):
 ```python
 from tierbook.plot import Choice, DragLine, Plot, Slider
 
-def draw(k=Slider(-1, 1, step=0.1, value=0), unit=Choice({"One": 1, "Ten": 10}), mine=DragLine((1, 1), (3, 1))):
+def draw(
+    k=Slider(-1, 1, step=0.1, value=0), unit=Choice({"One": 1, "Ten": 10}), mine=DragLine((1, 1), (3, 1))
+):
     plot = Plot(x=(0, 4), y=(0, 10 if unit == 1 else 20)).line(mine)
     return plot.readout("Product", k * unit).readout("Slope", mine.slope)
 ```
@@ -174,9 +176,7 @@ def test_a_readers_cell_spoils_nothing(tab, address):
         tab.locator(".cm-content").fill(source)
         tab.get_by_role("button", name="Run").click()
 
-    run(
-        "import fitting, tierbook.plot as p\ny[0] = 9\nfitting.fit_line = None\np.Plot(alt='Mine').points(x, y)"
-    )
+    run("import fitting, tierbook.plot as p\ny[0] = fitting.fit_line = 9\np.Plot(alt='Mine').points(x, y)")
     expect(tab.get_by_role("img", name="Mine")).to_be_visible()
     drag(tab, 3, 3, 7)
     expect(values(tab, "points")).to_have_text(["2.5", "11"])

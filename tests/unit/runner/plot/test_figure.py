@@ -115,7 +115,7 @@ def test_a_class_keeps_its_colour_while_another_is_absent():
 
 
 def test_series_differ_by_more_than_colour():
-    plot = tens().line(y=1, label="a").line(y=2, label="b").points([1, 1], [1, 1], classes="a b".split())
+    plot = tens().line(y=1, label="a").line(y=2, label="b").points([1, 1], [1, 1], classes=["a", "b"])
     assert [path["class"][2:] for path in paths(plot, "line")] == [[], ["tb-dash-1"]]
     assert len({path["d"] for path in paths(plot, "dot")}) == 2
 
