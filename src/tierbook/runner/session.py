@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from tierbook.runner.code import Namespace, fresh_namespace
 from tierbook.runner.console import Console
 from tierbook.runner.isolation.files import restored_files
-from tierbook.runner.isolation.modules import fresh_course_modules, restored_libraries
+from tierbook.runner.isolation.modules import RestoredBuiltins, fresh_course_modules, restored_libraries
 from tierbook.runner.isolation.settings import restored_settings, seeded
 from tierbook.runner.protocol import Emit, Json
 
@@ -36,8 +36,9 @@ class Session:
             seeded(self.request.get("seed", 0)),
             fresh_course_modules(course),
             restored_libraries(course, self.imports),
+            RestoredBuiltins(),
         ):
-            # Leaving `restored_libraries` undoes these too.
+            # These are undone with the rest.
             sys.stdin = sys.stdout = sys.stderr = self.console
             builtins.input = self.console.input
             warnings.showwarning = self._warn

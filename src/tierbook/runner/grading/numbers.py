@@ -45,6 +45,8 @@ def read_number(typed: str) -> float:
         raise Unreadable("unreadable") from None
     if not math.isfinite(number):
         raise Unreadable("unreadable")
+    if re.search(r"(?<![\d.,'_])(?<!\d )(?!0)\d{1,3},\d{3}(?![\d.,])", text):
+        raise Unreadable("ambiguous", one=text.replace(",", ""), other=text.replace(",", "."))
     return number
 
 
@@ -67,8 +69,6 @@ def _scientific(text: str) -> float:
 
 def _decimal(text: str) -> str:
     """Digits with a decimal point or comma, and perhaps in groups of three, as Python writes them."""
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise Unreadable("ambiguous", one=text.replace(",", ""), other=text.replace(",", "."))
     if re.fullmatch(r"\d+[.,]?\d*|[.,]\d+", text):
         return text.replace(",", ".")
     if grouped := re.fullmatch(r"([1-9]\d{0,2}([ ,.'_])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?", text):

@@ -8,6 +8,7 @@ from tierbook.runner.code import Namespace, run
 from tierbook.runner.console import AwaitingInput
 from tierbook.runner.grading.advice import explain
 from tierbook.runner.grading.checks import Checks, Scope
+from tierbook.runner.isolation.modules import RestoredBuiltins
 from tierbook.runner.protocol import Json
 from tierbook.runner.session import Session
 
@@ -50,7 +51,9 @@ def grade_program(session: Session, source: str, role: str, kept: list[str] | No
 
 def _execute(session: Session, source: str, role: str, namespace: Namespace) -> Json:
     try:
-        _display(session, run(source, role, namespace))
+        with RestoredBuiltins():
+            value = run(source, role, namespace)
+        _display(session, value)
     except SystemExit as leaving:
         if isinstance(leaving.code, str):
             session.console.write(f"{leaving.code}\n")

@@ -48,18 +48,27 @@ def restored_libraries(course: Collection[str], imports: set[tuple[str, int]]) -
 
     save_new()
     path = sys.path.copy()
-    live_builtins, original_builtins = vars(builtins), saved["builtins"][1]
     builtins.__import__ = noting_import
     try:
         yield
     finally:
-        live_builtins.update(original_builtins)  # First, as the lines below need them.
-        for name in live_builtins.keys() - original_builtins.keys():
-            del live_builtins[name]
         for name, (module, names) in saved.items():
             _restore(vars(module), names)
             sys.modules[name] = module
         sys.path[:] = dict.fromkeys([*path, *sys.path])  # A package fetched during the run stays in reach.
+
+
+class RestoredBuiltins:
+    """A class, because `contextmanager` itself needs the builtins to work."""
+
+    def __enter__(self) -> None:
+        self.saved = vars(builtins).copy()
+
+    def __exit__(self, *error: object) -> None:
+        live = builtins.__dict__
+        live.update(self.saved)
+        for name in live.keys() - self.saved.keys():
+            del live[name]
 
 
 def _restore(live: Names, saved: Names) -> None:
