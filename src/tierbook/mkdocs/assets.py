@@ -24,6 +24,13 @@ class SiteAssets:
         self.course_id = course_id
         self._own = (config.extra_css, config.extra_javascript, config.extra.get("polyfills") or [])
 
+    def unlink(self) -> dict[str, Path | bytes]:
+        """A site that does not use the format gets none of them."""
+        self.config.extra_css, self.config.extra_javascript, head_scripts = self._own
+        if "polyfills" in self.config.extra:
+            self.config.extra["polyfills"] = head_scripts
+        return {}
+
     def link(self, pack: Pack, course: Course) -> dict[str, Path | bytes]:
         """Add them to the theme's lists, and give the files by site path."""
         published = {

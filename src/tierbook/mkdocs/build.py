@@ -1,6 +1,8 @@
 """One build of a course, step by step as MkDocs goes."""
 
 import os
+from collections.abc import Iterable
+from copy import deepcopy
 from html import escape, unescape
 from pathlib import Path
 
@@ -8,7 +10,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
-from mkdocs.structure.toc import AnchorLink
+from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from tierbook.course.documents import Document
 from tierbook.course.files import decode
@@ -54,19 +56,22 @@ class Build:
         self.config_file = file
         self.assets = assets
         self.workshop = Workshop(
-            settings, executor, self._library(), self._typesetter(), Chapters(), FEATURES
+            settings, executor, self.read_library(), self._typesetter(), Chapters(), FEATURES
         )
         self.sources: dict[str, PageSource] = {}
         self.manuscripts: dict[str, Manuscript] = {}
         self.finished: dict[str, Finished] = {}
         self.site_files: dict[str, Path | bytes] = {}
+        self.site_problems: list[Problem] = []
+        self.nav_titles: dict[str, str | None] = {}  # as mkdocs.yml gives them
+        self._contents: dict[str, TableOfContents] = {}  # with their placeholders
         self._chapter_problems: list[Problem] = []
         self._site_extensions = config.markdown_extensions
 
     def _path(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.settings.root)).as_posix()
 
-    def _library(self) -> Library:
+    def read_library(self) -> Library:
         sources = self.settings.sources
         path = self._path(sources)
         return read_library(sources.read_bytes(), path) if sources.is_file() else Library(path)
@@ -109,7 +114,8 @@ class Build:
 
     def open_page(self, page: Page, markdown: str) -> str:
         """Have Markdown take this page, and only this page, through the format."""
-        title = vars(page).get("title") or page.meta.get("title") or ""
+        title = self.nav_titles.setdefault(page.file.src_uri, vars(page).get("title"))
+        title = title or page.meta.get("title") or ""
         document = Document(page.file.src_uri, page.url, str(title))
         manuscript = Manuscript(self.workshop, document, self.read(page.file), markdown)
         self.manuscripts[document.source] = manuscript
@@ -124,35 +130,48 @@ class Build:
         self.config.markdown_extensions = self._site_extensions
         manuscript = self.manuscripts[page.file.src_uri]
         manuscript.converted(html, unescape(str(page.title)))
+        self._contents[page.file.src_uri] = page.toc
         if hasattr(page, "excerpt") and manuscript.draft.slots:
             page.markdown = "\n".join(manuscript.draft.lines)  # The blog converts it again, for its excerpts.
 
-    def finish(self) -> list[Problem]:
-        """Number the course, fill every page, and give all the problems."""
+    def gather(self) -> None:
+        """Wait for the course's code, pack the readers' Python, and number the course."""
         in_nav = [page.file.src_uri for page in self.nav.pages if page.file.src_uri in self.manuscripts]
-        manuscripts = [self.manuscripts[source] for source in dict.fromkeys([*in_nav, *self.manuscripts])]
-        documents = [manuscript.document for manuscript in manuscripts]
+        documents = [
+            self.manuscripts[source].document for source in dict.fromkeys([*in_nav, *self.manuscripts])
+        ]
         self.pack = pack(self.settings, self._data_files(), any(d.needs_python for d in documents))
-        for entry, message in self.pack.problems:
-            self.config_file.report(entry, message)
         self.workshop.executor.wait(Progress("Running the course's code"))
         self.course = Course(documents, self.workshop.chapters, self.pack.importable)
-        for manuscript in manuscripts:
-            manuscript.describe(self.course)
-        problems = sorted(
-            {*self.config_file.problems, *self.workshop.library.problems, *self._chapter_problems}
+        self.site_problems = sorted(
+            {
+                *self.config_file.problems,
+                *(self.config_file.problem(entry, message) for entry, message in self.pack.problems),
+                *self.workshop.library.problems,
+                *self._chapter_problems,
+            }
         )
-        for source, manuscript in self.manuscripts.items():
-            self.finished[source] = manuscript.finish(self.course, problems)
-            self._hand_back(manuscript, self.finished[source])
+
+    def describe(self, sources: Iterable[str]) -> None:
+        for source in sources:
+            self.manuscripts[source].describe(self.course)
+
+    def finish(self, sources: Iterable[str]) -> None:
+        """Fill these pages, and hand them back to MkDocs."""
+        for source in sources:
+            self.finished[source] = self.manuscripts[source].finish(self.course, self.site_problems)
+            self._hand_back(self.manuscripts[source], self.finished[source])
         if self.config.nav is None:
             chapters.name_chapter_folders(self.course, self.files)
-        if any(manuscript.draft.uses_format for manuscript in manuscripts):
-            self.site_files = self.assets.link(self.pack, self.course)
+        is_used = any(manuscript.draft.uses_format for manuscript in self.manuscripts.values())
+        self.site_files = self.assets.link(self.pack, self.course) if is_used else self.assets.unlink()
         for finished in self.finished.values():
             self.site_files |= finished.files
-            problems += finished.problems
-        return sorted(set(problems))
+
+    @property
+    def problems(self) -> list[Problem]:
+        of_pages = (problem for finished in self.finished.values() for problem in finished.problems)
+        return sorted({*self.site_problems, *of_pages})
 
     def _data_files(self) -> dict[str, Path]:
         return {
@@ -172,6 +191,7 @@ class Build:
         page.content = finished.html
         if not (manuscript.draft.uses_format or manuscript.draft.slots):
             return
+        page.toc = deepcopy(self._contents[document.source])
         _fill_contents(list(page.toc), finished.output)
         title = manuscript.given_title or document.title
         number = self.course.section_numbers.get(document.source, "")

@@ -40,9 +40,12 @@ class ConfigFile:
         word = re.compile(rf"^[^#]*(?<![\w./-]){re.escape(text)}(?![\w./-])")
         return next((n for n, line in enumerate(self.lines, 1) if n >= start and word.match(line)), None)
 
-    def report(self, text: str, message: str) -> None:
+    def problem(self, text: str, message: str) -> Problem:
         plugin = self.find("tierbook") or 1
-        self.problems.append(Problem(Location(self.name, self.find(text, plugin) or plugin), message))
+        return Problem(Location(self.name, self.find(text, plugin) or plugin), message)
+
+    def report(self, text: str, message: str) -> None:
+        self.problems.append(self.problem(text, message))
 
 
 def read_settings(options: Options, config: MkDocsConfig, root: Path, file: ConfigFile) -> Settings:

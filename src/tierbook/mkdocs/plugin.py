@@ -22,12 +22,16 @@ from tierbook.execution.executor import Executor
 from tierbook.mkdocs import report
 from tierbook.mkdocs.assets import SiteAssets, write_files
 from tierbook.mkdocs.build import Build
+from tierbook.mkdocs.navigation import NavigationMemory, remember_navigation
 from tierbook.mkdocs.options import ConfigFile, Options, read_settings
+from tierbook.mkdocs.search import index_text_only
 from tierbook.mkdocs.watching import Watches
 
 
 class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     build: Build
+    environment: Environment
+    navigation: NavigationMemory | None
 
     def __init__(self) -> None:
         self.is_serving = False
@@ -103,7 +107,17 @@ class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     # First, so that other plugins, such as tags and autorefs, work on finished pages.
     @event_priority(1000)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        self.problems = self.build.finish()
+        self.environment = env
+        self.build.gather()
+        self.build.describe(self.build.manuscripts)
+        self.build.finish(self.build.manuscripts)
+        self.navigation = remember_navigation(env, config.theme) if self.build.course.members else None
+        index_text_only(config)
+        self.conclude()
+
+    def conclude(self) -> None:
+        """Report the problems of a build or an update, and watch what it depended on."""
+        self.problems = self.build.problems
         report.print_problems(self.problems, self.build.settings.root)
         if self._watches:
             self._watches.follow(self.build)

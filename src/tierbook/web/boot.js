@@ -10,4 +10,23 @@
   } catch {
     // Storage is blocked: the first level opens.
   }
+
+  // Material fetches the whole search index with every page. It grows with the course, so we hold that one
+  // request back until a reader turns to search, or arrives from it.
+  const { open, send } = XMLHttpRequest.prototype;
+  const held = new WeakSet();
+  const searching = new Promise((resolve) => {
+    if (/[?&][hq]=/.test(location.search)) resolve();
+    for (const type of ["focusin", "change", "pointerover"]) {
+      addEventListener(type, ({ target }) => target.closest?.(".md-search, #__search") && resolve(), true);
+    }
+  });
+  XMLHttpRequest.prototype.open = function (...details) {
+    if (String(details[1]).endsWith("/search/search_index.json")) held.add(this);
+    return open.apply(this, details);
+  };
+  XMLHttpRequest.prototype.send = function (body) {
+    if (held.delete(this)) searching.then(() => send.call(this, body));
+    else send.call(this, body);
+  };
 }

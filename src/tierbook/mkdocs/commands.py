@@ -1,0 +1,108 @@
+"""Building and serving, for the `tierbook` command. MkDocs is imported only once there is work for it."""
+
+import logging
+import sys
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from tierbook.mkdocs.incremental.stamp import Stamp
+
+if TYPE_CHECKING:
+    from mkdocs.config.defaults import MkDocsConfig
+
+    from tierbook.mkdocs.build import Build
+
+
+def build_site(config_file: Path, site_dir: Path | None = None, strict: bool = False) -> bool:
+    """Write the site, unless it is up to date, and say whether that went well."""
+    config_file, site_dir = config_file.resolve(), site_dir and site_dir.resolve()
+    stamp = Stamp(config_file, (site_dir, strict))
+    if stamp.holds():
+        print("The site is up to date.", file=sys.stderr)
+        return True
+    from mkdocs.utils import CountHandler
+
+    from tierbook.mkdocs.incremental.trust import is_self_contained
+
+    warnings = CountHandler(level=logging.WARNING)
+    logging.getLogger("mkdocs").addHandler(warnings)
+    build = full_build(config_file, site_dir, strict)
+    logging.getLogger("mkdocs").removeHandler(warnings)
+    # A build with warnings runs again, so that they are not lost.
+    if build and is_self_contained(build.config) and not warnings.get_counts():
+        settings, job_facts = build.settings, build.workshop.executor.facts()
+        if job_facts is not None:
+            inputs = (settings.docs, settings.sources, settings.figures, *settings.modules)
+            stamp.write(inputs, Path(build.config.site_dir), job_facts)
+    return build is not None
+
+
+def full_build(config_file: Path, site_dir: Path | None, strict: bool = False) -> "Build | None":
+    """Build as `mkdocs build` does. None means that it failed, and that the reasons have been printed."""
+    from mkdocs.commands.build import build
+    from mkdocs.exceptions import MkDocsException
+
+    from tierbook.mkdocs.incremental.site import plugin_of
+
+    try:
+        config = _load(config_file, site_dir=site_dir and str(site_dir), strict=strict or None)
+        plugin = plugin_of(config)
+        config.plugins.on_startup(command="build", dirty=False)
+        try:
+            build(config)
+        finally:
+            config.plugins.on_shutdown()
+    except MkDocsException as error:
+        print(error.message, file=sys.stderr)
+        return None
+    return plugin.build
+
+
+def serve_site(config_file: Path, address: str | None, open_browser: bool) -> None:
+    """Serve until interrupted. Raises a click exception where the site cannot be started at all."""
+    from mkdocs.exceptions import Abort
+    from mkdocs.livereload import _serve_url
+
+    from tierbook.mkdocs.incremental.server import Server
+    from tierbook.mkdocs.incremental.site import LiveSite
+
+    config_file = config_file.resolve()
+    with tempfile.TemporaryDirectory(prefix="tierbook-") as folder:
+        options = {"site_dir": folder, "dev_addr": address, "strict": False}
+        config = _load(config_file, **options)
+        host, port = config.dev_addr
+        mount_path = urlsplit(config.site_url or "/").path
+        url = config.site_url = _serve_url(host, port, mount_path)
+        site = LiveSite(lambda: _load(config_file, site_url=url, **options), url)
+        server = Server(site, host, port, Path(folder), mount_path)
+        config.plugins.on_startup(command="serve", dirty=False)
+        try:
+            for path in (config.docs_dir, config_file, config.theme.custom_dir, *config.watch):
+                if path:
+                    server.watch(str(Path(path).resolve()))
+            server.observer.start()  # before the first build, so that no save is missed
+            site.rebuild(config)
+            config.plugins.on_serve(server, config=config, builder=site.rebuild)
+            server.start(open_browser)
+        except KeyboardInterrupt:
+            pass
+        except OSError as error:
+            raise Abort(f"Cannot serve on {host}:{port}: {error.strerror}.") from error
+        finally:
+            server.shutdown()
+            config.plugins.on_shutdown()
+
+
+def _load(config_file: Path, **options: Any) -> "MkDocsConfig":
+    from mkdocs.config import load_config
+
+    logger = logging.getLogger("mkdocs")
+    if not any(isinstance(handler, logging.StreamHandler) for handler in logger.handlers):
+        handler = logging.StreamHandler()
+        handler.setFormatter(logging.Formatter("%(levelname)-7s -  %(message)s"))
+        logger.addHandler(handler)
+        logger.setLevel(logging.INFO)
+        logger.propagate = False
+    return load_config(str(config_file), **options)

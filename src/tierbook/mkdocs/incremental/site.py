@@ -1,0 +1,218 @@
+"""A site kept in memory, so that a save costs only the pages that it changes."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mkdocs.commands import build as mkdocs_build
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import ConfigurationError
+from mkdocs.structure.files import File
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink
+
+from tierbook.course.documents import Document
+from tierbook.course.sources import Library
+from tierbook.mkdocs.assets import write_files
+from tierbook.mkdocs.incremental.trust import is_self_contained
+from tierbook.mkdocs.plugin import TierbookPlugin
+from tierbook.mkdocs.search import search_index
+from tierbook.syntax.manuscript import Manuscript
+
+NAVIGATION_META = ("icon", "status", "subtitle")
+
+
+class LiveSite:
+    def __init__(self, load_config: Callable[[], MkDocsConfig], serve_url: str | None = None) -> None:
+        self.load_config = load_config
+        self.serve_url = serve_url
+        self._is_sound = False  # whether the last build ran to its end
+        self._shown: dict[str, object] = {}  # what each written page was made from
+        self._entries: dict[str, list[Any]] = {}  # of the search index, by page's URL
+
+    def rebuild(self, config: MkDocsConfig | None = None) -> None:
+        """Build everything, as `mkdocs serve` does."""
+        self._is_sound = False
+        self.config = config or self.load_config()
+        self.plugin = plugin_of(self.config)
+        mkdocs_build.build(self.config, serve_url=self.serve_url)
+        self.build = self.plugin.build
+        self._files = {Path(path): file for file in self.build.files if (path := self._path(file))}
+        self._shown = {source: self._appearance(source) for source in self.build.manuscripts}
+        self._frame = self._shared_appearance()
+        self._entries = {}
+        for entry in getattr(search_index(self.config), "entries", ()):
+            self._entries.setdefault(entry["location"].partition("#")[0], []).append(entry)
+        self._is_sound = is_self_contained(self.config)
+
+    def update(self, changed: Collection[Path]) -> None:
+        """Follow changes to these files. The search index is left for `write_search`."""
+        if not self._is_sound or any(self._changes_the_layout(path) for path in changed):
+            return self.rebuild()
+        self._is_sound = False
+        files = [self._files[path] for path in changed if path in self._files]
+        edited = {file.src_uri for file in files if file.is_documentation_page()}
+        if not all(self._read_again(source) for source in edited):
+            return self.rebuild()
+        for file in files:
+            if file.src_uri not in edited and file.inclusion.is_included():  # type: ignore[no-untyped-call]
+                file.copy_file()
+        old_library = self.build.workshop.library
+        if self.build.settings.sources in changed:
+            self.build.workshop.library = self.build.read_library()
+        self._follow(edited | self._outdated(old_library), self.build.workshop.library is not old_library)
+        self._is_sound = True
+        return None
+
+    def write_search(self) -> None:
+        if self._is_sound and (index := search_index(self.config)):
+            urls = (self._page(source).url for source in self.build.manuscripts)
+            index.entries = [entry for url in urls for entry in self._entries.get(url, ())]
+            self.config.plugins["material/search"].on_post_build(config=self.config)
+
+    def _path(self, file: File) -> Path | None:
+        path = self.build.settings.docs / file.src_uri
+        return path if file.src_dir in (self.config.docs_dir, None) and path.is_file() else None
+
+    def _changes_the_layout(self, path: Path) -> bool:
+        settings = self.build.settings
+        if path in self._files:
+            return not path.is_file()
+        if path.is_relative_to(settings.docs):
+            is_hidden = any(part.startswith(".") for part in path.relative_to(settings.docs).parts)
+            if path.is_dir() or path.is_file():
+                return not is_hidden
+            return any(known.is_relative_to(path) for known in self._files)  # a folder has gone
+        is_module_or_above = any(module.is_relative_to(path) for module in settings.modules)
+        return (
+            path == Path(self.config.config_file_path).resolve()
+            or bool(self.build.config_file.problems)  # a missing module may have come
+            or (is_module_or_above and not path.exists())
+        )
+
+    def _read_again(self, source: str) -> bool:
+        """False where the page's new text needs a whole build."""
+        file, old = self.build.files.src_uris[source], self.build.sources.pop(source, None)
+        if not old or file.src_dir is None or not file.abs_src_path or not source.endswith(".md"):
+            return False
+        matter = self.build.read(file).matter
+        is_chapter_alike = (matter.chapter, matter.locations.get("chapter")) == (
+            old.matter.chapter,
+            old.matter.locations.get("chapter"),
+        )
+        return is_chapter_alike and file.abs_src_path is not None
+
+    def _outdated(self, old_library: Library) -> set[str]:
+        """Pages whose code would now give another result, or whose marks would now be read another way."""
+        executor, build = self.build.workshop.executor, self.build
+        executor.begin_build()
+        marks_change = _bounds(old_library) != _bounds(build.workshop.library)
+
+        def is_outdated(source: str, manuscript: Manuscript) -> bool:
+            tasks = manuscript.draft.tasks
+            jobs = [task.job for task in tasks.all if task.job and not tasks.was_skipped(task)]
+            # No short cut: asking about a job also keeps its files watched.
+            return not all([executor.is_current(job) for job in jobs]) or (  # noqa: C419
+                marks_change and "[S:" in build.sources[source].text
+            )
+
+        return {source for source, manuscript in build.manuscripts.items() if is_outdated(source, manuscript)}
+
+    def _follow(self, sources: set[str], library_changed: bool) -> None:
+        build = self.build
+        before = {source: build.manuscripts[source].document for source in sources}
+        site_before = (build.site_problems, build.pack.importable)
+        for source in sorted(sources):
+            page = self._page(source)
+            vars(page).pop("title", None)
+            if title := build.nav_titles[source]:
+                page.title = title
+            page.content = None
+            mkdocs_build._populate_page(page, self.config, build.files)
+        build.gather()
+        build.describe(sources)
+        affected = sources | {source for source, finished in build.finished.items() if finished.problems}
+        reaches_far = library_changed or site_before != (build.site_problems, build.pack.importable)
+        for source, old in before.items():
+            new = build.manuscripts[source].document
+            reaches_far = reaches_far or _facts(old) != _facts(new)
+            if old.citations != new.citations and (chapter := build.course.chapters.of(source)):
+                affected.add(chapter.notes)
+        if reaches_far:
+            affected = set(build.manuscripts)
+            build.describe(affected)
+        old_files = build.site_files
+        build.finish(affected)
+        self._write(affected, old_files)
+        for source in build.manuscripts if reaches_far else sources:
+            self._page(source).validate_anchor_links(
+                files=build.files, log_level=self.config.validation.links.anchors
+            )
+        self.plugin.conclude()
+
+    def _write(self, affected: set[str], old_files: dict[str, Path | bytes]) -> None:
+        build, site = self.build, Path(self.config.site_dir)
+        write_files({path: new for path, new in build.site_files.items() if old_files.get(path) != new}, site)
+        for path in old_files.keys() - build.site_files.keys():
+            (site / path).unlink(missing_ok=True)
+        frame, self._frame = self._frame, self._shared_appearance()
+        if frame != self._frame:
+            self._shown.clear()
+            if self.plugin.navigation:
+                self.plugin.navigation.entries.clear()
+            for template in self.config.theme.static_templates:
+                mkdocs_build._build_theme_template(
+                    template, self.plugin.environment, build.files, self.config, build.nav
+                )
+        index, pages = search_index(self.config), build.files.documentation_pages()
+        for source in affected if self._shown else build.manuscripts:
+            page = self._page(source)
+            if self._shown.get(source) == (appearance := self._appearance(source)):
+                continue
+            self._shown[source] = appearance
+            page.content = build.finished[source].html
+            if index:
+                index.entries = self._entries[page.url] = []
+            mkdocs_build._build_page(page, self.config, pages, build.nav, self.plugin.environment)
+
+    def _page(self, source: str) -> Page:
+        page = self.build.files.src_uris[source].page
+        assert page is not None
+        return page
+
+    def _appearance(self, source: str) -> object:
+        page = self._page(source)
+        return self.build.finished[source].html, _contents(list(page.toc)), dict(page.meta)
+
+    def _shared_appearance(self) -> object:
+        """What every page shows: the navigation, and the names of the site's scripts."""
+        pages = [self._page(source) for source in self.build.manuscripts]
+        entries = [
+            (page.title, page.parent and page.parent.title, [page.meta.get(key) for key in NAVIGATION_META])
+            for page in pages
+        ]
+        return entries, self.config.extra.get("polyfills"), self.config.extra_css
+
+
+def plugin_of(config: MkDocsConfig) -> TierbookPlugin:
+    plugin = config.plugins.get("tierbook")
+    if not isinstance(plugin, TierbookPlugin) or not plugin.config.enabled:
+        raise ConfigurationError(
+            f"{Path(config.config_file_path).name}:1: add 'tierbook' to the list of plugins"
+        )
+    return plugin
+
+
+def _facts(document: Document) -> object:
+    """What pages other than the notes depend on."""
+    return replace(document, citations=[])
+
+
+def _bounds(library: Library) -> object:
+    sources = {key: (source.page_total, source.counts_pdf_pages) for key, source in library.sources.items()}
+    return sources, library.broken, library.exists
+
+
+def _contents(entries: list[AnchorLink]) -> object:
+    return [(entry.title, entry.id, entry.level, _contents(entry.children)) for entry in entries]
