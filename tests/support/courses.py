@@ -21,8 +21,8 @@ class TinyCourse:
     def __init__(self, root):
         self.root = Path(root)
         self.site = self.root / "site"
-        self.write({"docs/index.md": "# Home\n"})
-        self.configure()
+        if not (self.root / "mkdocs.yml").exists():
+            self.configure().write({"docs/index.md": "# Home\n"})
 
     def configure(self, options=None, theme=None, **config):
         """Write mkdocs.yml: `options` are the plugin's, and `theme` adds to Material's settings."""

@@ -1,8 +1,14 @@
-"""A static host like GitHub Pages, on this machine."""
+"""Servers on this machine: a static host like GitHub Pages, and the ones that authors run."""
 
+import contextlib
+import socket
+import subprocess
+import sys
 import threading
+import time
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.request import urlopen
 
 
 class StaticHost:
@@ -51,3 +57,35 @@ class StaticHost:
     def close(self):
         self.server.shutdown()
         self.server.server_close()
+
+
+class AuthorsServer:
+    def __init__(self, address, log):
+        self.address, self.log = address, log
+
+    def wait_for(self, text, url=""):
+        """The page, once it holds `text`."""
+        page = ""
+        for _ in range(1200):
+            with contextlib.suppress(OSError), urlopen(self.address + url, timeout=60) as response:
+                page = response.read().decode()
+            if text in page:
+                return page
+            time.sleep(0.05)
+        raise AssertionError(f"{text!r} never came.\n{self.log.read_text()}\n{page[page.find('<article') :][:3000]}")
+
+
+@contextlib.contextmanager
+def authors_server(course, command):
+    """Runs `mkdocs serve` or `tierbook serve` on a free port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    log = course.root.parent / "server.log"
+    with log.open("w") as output:
+        arguments = [sys.executable, "-m", command, "serve", "-a", address]
+        process = subprocess.Popen(arguments, cwd=course.root, stdout=output, stderr=output)
+    try:
+        yield AuthorsServer(f"http://{address}/", log)
+    finally:
+        process.terminate()
+        process.wait(30)

@@ -1,4 +1,4 @@
-"""MkDocs' live-reloading server, told of saves by the operating system and rebuilding only what they touch."""
+"""MkDocs' live-reloading server, told of saves by the system and rebuilding only what they touch."""
 
 import logging
 import queue

@@ -1,0 +1,152 @@
+"""After any sequence of edits, renames and deletions, the incremental site equals a cold build."""
+
+import random
+import shutil
+import time
+
+import pytest
+from mkdocs.config import load_config
+from support.courses import TinyCourse
+
+from tierbook.mkdocs.commands import build_site
+from tierbook.mkdocs.incremental.site import LiveSite
+
+SETUP = "```python setup\nfrom model import total\n```\n"
+PARAGRAPHS = [
+    "Plain words, take {n}.",
+    "The total is {{= total()}} [S:a:{n}].",
+    "See [](#eq-home) and a [miss](term:) [S:b].",
+    "$$ x_{n} \\label{{eq-{n}}} $$",
+    "$$ y \\label{{eq-shared}} $$",
+    "Compare [](#eq-shared).",
+    "### Heading {n} of {{= total()}}",
+    "A [rough claim {n}](precise:exact).",
+    "/// try | Guess\n    id: guess-{n}\n\n```python predict\ntotal()\n```\n///",
+    "/// figure | plots.line\n    status: measured\n    alt: A line.\n\nTake {n}.\n///",
+]
+FILES = {
+    "sources.bib": "@book{a, title={A}, pagetotal={500}}\n@book{b, title={B}}\n",
+    "src/model.py": "def total():\n    return int(open('data/n.txt').read())\n",
+    "scripts/figures/plots.py": "import matplotlib.pyplot as plt\nfrom model import total\n\n"
+    "def line():\n    plt.plot([0, total()])\n    return plt.gcf()\n",
+    "docs/data/n.txt": "1",
+    "docs/index.md": "# Home\n\n$$ h \\label{eq-home} $$\n",
+    "docs/glossary.md": "# Glossary\n\nmiss\n:   A residual.\n",
+    "docs/c/index.md": "---\nchapter: 2\n---\n# Chapter\n",
+    **{
+        f"docs/c/{name}.md": f"# {name}\n\n{SETUP}\n## L1\n\nText.\n\n## L2\n\n### Exact {{#exact}}\n"
+        for name in ("one", "two", "three")
+    },
+}
+
+
+def change(course, chance):
+    """Make one change such as an author makes, and give the paths that it touches."""
+    n = chance.randrange(1, 999)
+    page = chance.choice(sorted(path for path in (course.root / "docs/c").glob("*.md") if path.stem != "index"))
+    text = page.read_text()
+
+    def replace(name, old, new):
+        path = course.root / name
+        path.write_text(path.read_text().replace(old, new, 1))
+        return [path]
+
+    def add_paragraph():
+        return replace(page, "## L1\n", f"## L1\n\n{chance.choice(PARAGRAPHS).format(n=n)}\n")
+
+    def rename():
+        return [page, page.rename(page.with_name(f"s{n}.md"))]
+
+    def delete_and_add():
+        page.unlink()
+        return [page, *course.write({f"docs/c/n{n}.md": FILES["docs/c/one.md"]}).root.glob(f"docs/c/n{n}.md")]
+
+    changes = [
+        *[add_paragraph] * 8,
+        rename,
+        delete_and_add,
+        lambda: replace(page, text, FILES["docs/c/one.md"]),
+        lambda: replace(page, "# ", f"# T{n} "),
+        lambda: replace(page, text, f"---\nquestion: Why {n}?\n---\n{text[text.index('# ') :]}"),
+        lambda: replace("docs/data/n.txt", "1", f"1{n % 10}"),
+        lambda: replace("src/model.py", "return ", "return 1 + "),
+        lambda: replace("scripts/figures/plots.py", "[0", f"[0, {n}"),
+        lambda: replace("sources.bib", "title={", f"title={{{n} "),
+        lambda: replace("sources.bib", "@book{b", "@book{c"),
+        lambda: replace("sources.bib", "@book{c", "@book{b"),
+        lambda: replace("docs/glossary.md", "miss\n", "Miss\n" if n % 2 else "slip\n"),
+        lambda: replace("docs/c/index.md", "chapter: ", "chapter: 1" if n % 2 else "chapter: "),
+        lambda: replace("docs/c/index.md", "# ", f"# C{n} "),
+    ]
+    return chance.choice(changes)()
+
+
+@pytest.fixture
+def live(course):
+    course.configure({"modules": ["src/model.py"]}).write(FILES)
+    site = LiveSite(lambda: load_config(str(course.root / "mkdocs.yml")))
+    config = site.load_config()
+    config.plugins.on_startup(command="serve", dirty=False)
+    site.rebuild(config)
+    yield site
+    config.plugins.on_shutdown()
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_live_site_equals_a_cold_build(course, live, tmp_path, seed):
+    chance = random.Random(seed)
+    states = []
+    for step in range(1, 25):
+        live.update([path.resolve() for _ in range(chance.choice([1, 1, 2])) for path in change(course, chance)])
+        live.write_search()
+        if step % 4 == 0:
+            states.append((course.files(), [str(problem) for problem in live.plugin.problems]))
+            shutil.copytree(course.root, tmp_path / f"state{len(states)}", ignore=shutil.ignore_patterns("site"))
+    # MkDocs shares a plugin between the builds of one process, so the cold builds come last.
+    for number, (files, problems) in enumerate(states, 1):
+        cold = TinyCourse(tmp_path / f"state{number}")
+        shutil.rmtree(cold.root / ".cache")
+        assert cold.problems("serve") == problems
+        cold_files = cold.files()
+        assert [name for name in {*files, *cold_files} if files.get(name) != cold_files.get(name)] == []
+
+
+def test_a_prose_edit_rewrites_only_its_page(course, live):
+    before = {path: path.stat().st_mtime_ns for path in course.site.rglob("*.html")}
+    course.write({"docs/c/two.md": FILES["docs/c/one.md"].replace("one", "two").replace("Text", "New")})
+    live.update([(course.root / "docs/c/two.md").resolve()])
+    assert "New." in course.text("c/two")
+    assert [path for path in before if path.stat().st_mtime_ns != before[path]] == [course.site / "c/two/index.html"]
+
+
+def builds(course, capsys):
+    """Whether `tierbook build` had to build."""
+    time.sleep(0.03)  # A file as young as the build leaves no stamp.
+    assert build_site(course.root / "mkdocs.yml")
+    return "up to date" not in capsys.readouterr().err
+
+
+def test_a_build_is_skipped_only_while_nothing_has_changed(course, capsys, monkeypatch):
+    text = "```python setup\nimport os\n```\n{= open('../outside.txt').read()} {= os.environ.get('SHADE', 'no')}"
+    course.write({"outside.txt": "a", "docs/index.md": text})
+    assert builds(course, capsys)
+    assert not builds(course, capsys)
+    for disturb in (
+        lambda: course.write({"outside.txt": "b"}),
+        lambda: monkeypatch.setenv("SHADE", "red"),
+        lambda: course.write({"docs/new.md": "# New"}),
+        lambda: course.write({"sources.bib": ""}),
+        lambda: (course.site / "404.html").unlink(),
+        lambda: course.configure(site_name="Other"),
+    ):
+        disturb()
+        assert builds(course, capsys)
+        assert not builds(course, capsys)
+    assert course.text().endswith("b red")
+
+
+@pytest.mark.parametrize("config", [{"markdown_extensions": ["pymdownx.snippets"]}, {"hooks": ["hook.py"]}])
+def test_a_site_with_inputs_that_we_cannot_see_is_always_built(course, capsys, config):
+    course.configure(**config).write({"hook.py": ""})
+    assert builds(course, capsys)
+    assert builds(course, capsys)

@@ -1,0 +1,35 @@
+"""Both servers outlive every mistake, show it, and follow whatever a page depends on."""
+
+import pytest
+from support.servers import authors_server
+
+PAGE = """
+    ```python setup
+    from model import rate
+    extra = open("../extra.txt").read() if __import__("os").path.exists("../extra.txt") else "none"
+    ```
+    # Rate {= rate}, {= extra} [S:a]
+"""
+
+
+@pytest.mark.parametrize("command", ["mkdocs", "tierbook"])
+def test_a_server_shows_problems_and_recovers(course, command):
+    course.configure({"modules": ["src/model.py"]}, strict=True)
+    course.write({"docs/index.md": PAGE, "src/model.py": "rate = 1 / 0\n"})
+    with authors_server(course, command) as server:
+        server.wait_for("docs/index.md:2: the setup failed: ZeroDivisionError")
+        server.wait_for("unknown source")
+        course.write({"src/model.py": "rate = 2\n"})
+        server.wait_for("Rate 2, none")
+        course.write({"sources.bib": "@book{a, title = {Arrived}}"})
+        assert "tb-problem" not in server.wait_for("Arrived")
+        course.write({"extra.txt": "some"})
+        server.wait_for("Rate 2, some")
+        course.write({"docs/new.md": b"# Caf\xe9"})
+        server.wait_for("not UTF-8", "new/")
+        course.write({"docs/new.md": "# Caf\u00e9 {= 3}"})
+        server.wait_for("Caf\u00e9 3")
+        server.wait_for("Caf\\u00e9 3", "search/search_index.json")
+        course.write({"mkdocs.yml": "plugins: ["})
+        course.configure({"modules": ["src/model.py"]}, site_name="Renamed")
+        server.wait_for("Renamed")
