@@ -12,10 +12,11 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import BinaryIO, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 from tierbook.execution.worker.course import Course
 from tierbook.execution.worker.job import CLOCK_RESTARTED, Sandbox
+from tierbook.runner.plot import capture
 
 _COMMON = ("numpy", "numpy.random", "numpy.typing", "csv", "fractions", "statistics", "encodings.utf_8_sig")
 _GRACE = 2.0  # seconds that a job has to report its own time-out, before it is killed
@@ -46,9 +47,17 @@ def _warm(warmth: str) -> None:
     for name in (*_COMMON, *actions):
         with suppress(Exception):  # a job that needs the module reports what is wrong with it
             import_module(name)
+    capture._picture = _draw_for_page
     if warmth != "python":
         with suppress(Exception):
             import_module(f"tierbook.execution.{warmth}.warm").warm()
+
+
+def _draw_for_page(figure: Any) -> str:
+    """A cell's matplotlib figure, like any other. Few cells have one, so the import waits."""
+    from tierbook.execution.figures.drawing import picture
+
+    return picture(figure)
 
 
 @dataclass

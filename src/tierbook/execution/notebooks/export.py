@@ -1,0 +1,76 @@
+"""What the page shows of a notebook's cells, as mkdocs-jupyter's settings for nbconvert decide it."""
+
+import os
+import re
+from base64 import b64encode
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from mkdocs_jupyter.nbconvert2 import get_nbconvert_app
+from nbconvert.filters.ansi import strip_ansi
+from nbconvert.preprocessors import CoalesceStreamsPreprocessor, TagRemovePreprocessor
+
+Json = dict[str, Any]
+REMOVING_TAGS = {
+    "remove_cell_tags": ["remove-cell"],
+    "remove_input_tags": ["remove-input"],
+    "remove_all_outputs_tags": ["remove-output"],
+}
+# Scripts and widgets are not here: they need a kernel, or another host.
+FORMATS = (
+    "text/html",
+    "text/markdown",
+    "image/svg+xml",
+    "text/latex",
+    "image/png",
+    "image/jpeg",
+    "image/gif",
+)
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
+
+
+def export(cells: list[Json], show_input: bool, no_input: bool, root: Path) -> dict[str, Json]:
+    """By each cell's role: whether its code is shown, and its outputs, each in its best format."""
+    config = get_nbconvert_app(
+        show_input=show_input, no_input=no_input, remove_tag_config=REMOVING_TAGS
+    ).config
+    notebook = nbformat.from_dict({"cells": cells})  # type: ignore[no-untyped-call]
+    for preprocessor in (TagRemovePreprocessor, CoalesceStreamsPreprocessor):
+        notebook, _ = preprocessor(config=config).preprocess(notebook, {})
+    return {
+        cell.id: {
+            "shows_code": not (config.TemplateExporter.exclude_input or cell.metadata.get("transient")),
+            "outputs": [
+                _shown(output, root)
+                for output in cell.outputs
+                if not (output.get("name") == "stderr" and "remove-stderr" in cell.metadata.tags)
+            ],
+        }
+        for cell in notebook.cells
+    }
+
+
+def _shown(output: Json, root: Path) -> Json:
+    if output["output_type"] == "error":
+        return {"format": "error", "text": _tidy(f"{output.get('ename')}: {output.get('evalue')}", root)}
+    if output["output_type"] == "stream":
+        return {"format": "text/plain", "text": _tidy(output["text"], root)}
+    data = output.get("data", {})
+    shown = {"format": "text/plain", "text": _tidy("".join(data.get("text/plain", "")), root)}
+    if best := next((name for name in FORMATS if data.get(name)), None):
+        content = b64encode(data[best]).decode() if isinstance(data[best], bytes) else "".join(data[best])
+        details = output.get("metadata", {}).get(best, {})
+        shown |= {
+            "format": best,
+            "content": content,
+            "width": details.get("width"),
+            "alt": details.get("alt"),
+        }
+    return shown
+
+
+def _tidy(text: str, root: Path) -> str:
+    """Without what differs from one machine, or one run, to the next."""
+    text = _ADDRESS.sub("", strip_ansi(text.replace("\r\n", "\n")))  # type: ignore[no-untyped-call]
+    return text.replace(f"{root}{os.sep}", "").replace(str(root), ".")

@@ -1,0 +1,185 @@
+"""A notebook as the Markdown of a page.
+
+Its first fence holds all that is to be run, as one line of JSON; then each code cell is a fence that
+holds only the cell's role. So nothing that rewrites Markdown can change the code.
+"""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import unquote
+
+import yaml
+
+from tierbook.course.front_matter import CLOSING, OPENING, read_front_matter
+from tierbook.course.problems import Location, Problem, near_match
+from tierbook.syntax.manuscript import PageSource
+from tierbook.syntax.notebooks.cells import Cell, Json, Notebook
+
+MARKER = "~" * 9
+ATTACHMENT = re.compile(r"""(?:(?<=\]\()|(?<=src=["']))attachment:([^"')\n]*[^"')\s])""")
+KNOWN_TAGS = (
+    *(f"{verb}-{part}" for verb in ("remove", "hide") for part in ("cell", "input", "output")),
+    "remove-stderr",
+    "raises-exception",
+    "skip-execution",
+)
+_SITE_TAGS = {
+    "remove_cell_tags": "remove-cell",
+    "remove_input_tags": "remove-input",
+    "remove_all_outputs_tags": "remove-output",
+}
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """What the site has set for mkdocs-jupyter."""
+
+    execute: bool = True
+    show_input: bool = True
+    no_input: bool = False
+    remove_tag_config: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+def as_page(notebook: Notebook, path: str, is_index: bool, preferences: Preferences) -> PageSource:
+    problems = [*notebook.problems]
+    cells = [*notebook.cells]
+    lines, numbers = _take_front_matter(cells)
+    front_matter = "\n".join([*lines, ""])
+    matter = read_front_matter(front_matter, path, is_index)
+
+    def true(location: Location) -> Location:
+        return Location(path, numbers[min(location.line, len(numbers)) - 1])
+
+    matter.locations = {key: true(location) for key, location in matter.locations.items()}
+    matter.problems = [Problem(true(problem.location), problem.message) for problem in matter.problems]
+    if matter.problems:
+        lines, numbers = [], []
+    executes = preferences.execute and notebook.language == "python"
+    if lines and yaml.safe_load("\n".join(lines[1:-1])).get("execute") is False:
+        executes = False
+
+    code: list[Json] = []
+    attachments: list[Json] = []
+    body: list[tuple[str, int]] = []
+    for cell in cells:
+        tags = _tags(cell, preferences)
+        problems += _misspelt_tags(cell, path)
+        if cell.kind == "markdown" and "remove-cell" not in tags:
+            for line, number in zip(cell.lines, cell.numbers, strict=True):
+                body.append((_attach(line, number, cell, attachments), number))
+            body.append(("", cell.numbers[-1]))
+        elif cell.kind == "code" and any(map(str.strip, cell.lines)):
+            code.append(_code(cell, f"cell {len(code) + 1}", tags, executes))
+            body += ((line, cell.numbers[0]) for line in _fence("cell", code[-1]["role"]))
+            problems += _saved_errors(code[-1], path)
+    whole = {
+        "cells": code,
+        "language": notebook.language,
+        "show_input": preferences.show_input,
+        "no_input": preferences.no_input,
+        "attachments": attachments,
+        "download": _without_outputs(notebook),
+    }
+    body[:0] = ((line, 1) for line in _fence("file", json.dumps(whole)))
+    text = "\n".join([*lines, *(line for line, _ in body)])
+    return PageSource(path, text, matter, problems, [*numbers, *(number for _, number in body)])
+
+
+def _fence(role: str, content: str) -> list[str]:
+    return [f"{MARKER}notebook {role}", content, MARKER, ""]
+
+
+def _take_front_matter(cells: list[Cell]) -> tuple[list[str], list[int]]:
+    """It starts the first cell, be that raw or Markdown."""
+    if not cells or cells[0].kind == "code" or not OPENING.match("\n".join(cells[0].lines)):
+        return [], []
+    first = cells[0]
+    ends = (index for index, line in enumerate(first.lines[1:], 2) if CLOSING.match(line))
+    end = next(ends, len(first.lines))
+    cells[0] = Cell(
+        first.kind, [*first.lines[end:], ""], [*first.numbers[end:], first.numbers[-1]], [], first.json
+    )
+    return first.lines[:end], first.numbers[:end]
+
+
+def _tags(cell: Cell, preferences: Preferences) -> list[str]:
+    """The tags that mean something here. The site may have names of its own for some."""
+    tags = set(cell.tags)
+    for option, meaning in _SITE_TAGS.items():
+        if tags & {str(tag).replace("_", "-") for tag in preferences.remove_tag_config.get(option) or ()}:
+            tags.add(meaning)
+    return sorted(tags & set(KNOWN_TAGS))
+
+
+def _misspelt_tags(cell: Cell, path: str) -> list[Problem]:
+    """A tag that fails to hide an answer should not pass in silence."""
+    return [
+        Problem(
+            Location(path, cell.numbers[0]), f"unknown tag '{tag}' on this cell{near_match(tag, KNOWN_TAGS)}"
+        )
+        for tag in cell.tags
+        if tag not in KNOWN_TAGS and re.fullmatch("(remove|hide)-?(cells?|inputs?|outputs?|code)", tag, re.I)
+    ]
+
+
+def _attach(line: str, number: int, cell: Cell, attachments: list[Json]) -> str:
+    """Number the attachments that a line uses: each cell names its own, and most are `image.png`."""
+
+    def rename(link: re.Match[str]) -> str:
+        own = cell.json.get("attachments")
+        bundle = own.get(unquote(link[1])) if isinstance(own, dict) else None
+        if not isinstance(bundle, dict):
+            bundle = {}
+        attachments.append({"name": unquote(link[1]), "line": number, "bundle": bundle})
+        return f"attachment:{len(attachments) - 1}" if bundle else link[0]
+
+    return ATTACHMENT.sub(rename, line)
+
+
+def _code(cell: Cell, role: str, tags: list[str], executes: bool) -> Json:
+    saved: Any = cell.json.get("outputs") or []
+    if "skip-execution" in tags:
+        saved = []
+    elif executes:
+        saved = None
+    return {
+        "role": role,
+        "source": "\n".join(cell.lines).rstrip(),
+        "numbers": cell.numbers,
+        "tags": tags,
+        "alt": str(cell.json["metadata"].get("alt", "")),
+        "saved_outputs": saved,
+    }
+
+
+def _saved_errors(cell: Json, path: str) -> list[Problem]:
+    outputs = cell["saved_outputs"] if isinstance(cell["saved_outputs"], list) else []
+    advice = "run the notebook again, or tag the cell 'raises-exception'"
+    return [
+        Problem(
+            Location(path, cell["numbers"][0]), f"this cell was saved with {output.get('ename')}; {advice}"
+        )
+        for output in outputs
+        if isinstance(output, dict) and output.get("output_type") == "error"
+        if "raises-exception" not in cell["tags"]
+    ]
+
+
+def _without_outputs(notebook: Notebook) -> Json:
+    """For readers to run. Saved outputs may be stale, and they and the metadata may name the author's files."""
+    cells = []
+    for number, cell in enumerate(notebook.cells, 1):
+        kept = {key: cell.json[key] for key in ("cell_type", "source", "attachments") if key in cell.json}
+        kept |= {"id": f"cell-{number}", "metadata": {"tags": sorted(set(cell.tags))} if cell.tags else {}}
+        cells.append(kept | ({"outputs": [], "execution_count": None} if cell.kind == "code" else {}))
+    python = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    kernel = python if notebook.language == "python" else notebook.metadata.get("kernelspec")
+    return {
+        "cells": cells,
+        "metadata": {"kernelspec": kernel} if kernel else {},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
