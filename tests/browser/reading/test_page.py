@@ -33,7 +33,7 @@ def test_without_scripts_everything_can_be_reached(new_tab, site):
     tab.goto(site + "lines/fit/")
     expect_every_level(tab)
     tab.locator("#fifth summary").last.click()
-    expect(tab.locator("#fifth details[open]")).to_contain_text("Yes")
+    expect(tab.locator("#fifth details[open]")).to_contain_text("(a)")
     tab.locator("#tab-l3").click()
     expect(tab.locator("#projection")).to_be_in_viewport()
     tab.locator("#level-3 .tb-citation").click()
@@ -43,7 +43,7 @@ def test_without_scripts_everything_can_be_reached(new_tab, site):
 @pytest.mark.parametrize(
     ("anchor", "selector"),
     [
-        ("l1", ".md-typeset__scrollwrap"),
+        ("l1", "table"),
         ("l2", "#eq-rss math"),
         ("l2", "p > math"),
         ("l2", "#level-2 pre > code"),

@@ -16,7 +16,7 @@ export async function excerptFor(link: HTMLAnchorElement): Promise<HTMLElement |
   const target = page && (held ? page.getElementById(held) : targetOf(link.hash, page));
   if (!target) return null;
 
-  const excerpt = document.createElement("div");
+  const excerpt = document.createElement(target.matches("dt") ? "dl" : "div");
   excerpt.className = "tb-preview__excerpt";
   // Addresses are mended in a document that loads nothing, before the copies enter this one.
   const copies = page.implementation.createHTMLDocument().body;
