@@ -4,7 +4,7 @@ import builtins
 import sys
 import warnings
 from collections.abc import Callable
-from contextvars import copy_context
+from contextvars import Context
 from typing import Any, TypeVar
 
 from tierbook.runner.code import Namespace, fresh_namespace
@@ -42,7 +42,7 @@ class Session:
             sys.stdin = sys.stdout = sys.stderr = self.console
             builtins.input = self.console.input
             warnings.showwarning = self._warn
-            return copy_context().run(work, self, *arguments)
+            return Context().run(work, self, *arguments)
 
     def set_up(self) -> Namespace:
         """A namespace fresh from the setup. The setup is hidden, and so is what it prints or plots."""

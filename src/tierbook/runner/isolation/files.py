@@ -33,27 +33,30 @@ class Journal:
             return
         if path in self.absent or not self.absent.isdisjoint(path.parents):
             return
-        if path.is_file():
+        if path.is_file() and path not in self.folders:
             self.files[path] = path.read_bytes()
-        elif path.is_dir():
+        elif path.is_dir() or path in self.folders:
             self.folders.add(path)
-            for child in path.iterdir() if contents else ():
+            for child in path.iterdir() if contents and path.is_dir() else ():
                 self.keep(child, contents=True)
         else:
             self.absent.add(path)
 
     def undo(self) -> None:
-        for path in self.absent:
+        for path in (*self.absent, *self.files):
             if path.is_dir():
                 import shutil
 
                 shutil.rmtree(path, ignore_errors=True)
-            else:
-                path.unlink(missing_ok=True)
+        for path in (*self.absent, *self.folders):
+            if path.is_file():
+                path.unlink()
         for folder in self.folders:
             folder.mkdir(parents=True, exist_ok=True)
         for path, data in self.files.items():
-            path.write_bytes(data)
+            if not path.is_file() or path.read_bytes() != data:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
         os.chdir(self.root)
 
 

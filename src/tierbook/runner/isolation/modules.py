@@ -52,6 +52,7 @@ def restored_libraries(course: Collection[str], imports: set[tuple[str, int]]) -
     try:
         yield
     finally:
+        builtins.__import__ = real_import
         for name, (module, names) in saved.items():
             _restore(vars(module), names)
             sys.modules[name] = module
