@@ -115,7 +115,11 @@ def test_imports_are_followed_through_the_setup_and_the_courses_modules(course):
             import matplotlib
     """
     page = fence("setup", "import markdown\nfrom model import used") + exercise(fence("predict", "used()"))
-    files = {"src/model/__init__.py": "from .inner import used", "src/model/inner.py": module, "docs/index.md": page}
+    files = {
+        "src/model/__init__.py": "from .inner import used",
+        "src/model/inner.py": module,
+        "docs/index.md": page,
+    }
     problems = course.configure({"modules": ["src/model"]}).write(files).problems()
     assert [problem.partition(";")[0] for problem in problems] == [
         "docs/index.md:2: the readers' Python has no module 'markdown'",
@@ -137,7 +141,9 @@ def test_sound_exercises_of_every_style_build(course):
         + fence("solution", "print(int(input('a')) + int(input('b')))")
         + fence('check input="1;2"', "assert printed == '3\\n'"),
     ]
-    page = fence("setup", "data = [2, 1]") + "\n".join(exercise(body, f"e{n}") for n, body in enumerate(bodies))
+    page = fence("setup", "data = [2, 1]") + "\n".join(
+        exercise(body, f"e{n}") for n, body in enumerate(bodies)
+    )
     parts = course.write({"docs/index.md": page}).build().page().select(".tb-part--program")
     assert [json.loads(part["data-tb-request"])["kept"] for part in parts] == [[], None, [], [], []]
 
@@ -145,7 +151,10 @@ def test_sound_exercises_of_every_style_build(course):
 def test_a_cells_output_is_on_the_page_as_text(course):
     page = fence("run", "print('<b>hi</b>')\n6 * 7") + fence("run raises=KeyError", "{}['a']")
     outputs = course.write({"docs/index.md": page}).build().page().select(".tb-output")
-    assert [output.get_text() for output in outputs] == ["<b>hi</b>\n42\n", "line 1\n    {}['a']\nKeyError: 'a'"]
+    assert [output.get_text() for output in outputs] == [
+        "<b>hi</b>\n42\n",
+        "line 1\n    {}['a']\nKeyError: 'a'",
+    ]
 
 
 def test_a_cell_that_writes_leaves_the_authors_files_as_they_were(course):
@@ -189,8 +198,12 @@ def test_choices_take_wrapped_lines_code_and_feedback(course):
 
 def test_answers_stay_out_of_the_search_and_the_excerpt(course):
     body = "Prompt.\n\n" + fence("predict", "secret = 7\nsecret") + "//// mistake | 2\nSecret.\n////\n"
-    body += "//// hint\nSecret.\n////\n//// explain | Why?\nSecret.\n////\n- [x] A\n    > Secret.\n- [ ] B\n\n"
-    course.write({"docs/index.md": exercise(body + program(solution="x = secret = 1")) + "\nAfter.\n"}).build()
+    body += (
+        "//// hint\nSecret.\n////\n//// explain | Why?\nSecret.\n////\n- [x] A\n    > Secret.\n- [ ] B\n\n"
+    )
+    course.write(
+        {"docs/index.md": exercise(body + program(solution="x = secret = 1")) + "\nAfter.\n"}
+    ).build()
     index = (course.site / "search/search_index.json").read_text()
     assert "Prompt." in index and "After." in index
     assert "secret" not in index.lower() and "Check" not in index

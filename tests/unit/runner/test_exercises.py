@@ -150,7 +150,9 @@ print(int(input("x?")) * 2)"""
 
 @pytest.mark.parametrize("body", ["print('again')", "pass"])
 def test_a_bare_except_does_not_swallow_the_question(body):
-    source = f"while True:\n    try:\n        n = int(input('n?'))\n        break\n    except:\n        {body}\nn"
+    source = (
+        f"while True:\n    try:\n        n = int(input('n?'))\n        break\n    except:\n        {body}\nn"
+    )
     assert run(source)["asks"] == "n?"
     assert run(source, replies=["x"])["asks"] == "n?"
     assert run(source, replies=["x", "4"])["output"].endswith("n?4\n4\n")

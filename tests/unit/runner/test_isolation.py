@@ -46,7 +46,9 @@ def docs(tmp_path, monkeypatch):
 
 
 def run(source):
-    return handle({"action": "exercises.run", "setup": [SETUP], "code": {"reader": source}, "modules": ["model"]})
+    return handle(
+        {"action": "exercises.run", "setup": [SETUP], "code": {"reader": source}, "modules": ["model"]}
+    )
 
 
 @pytest.mark.parametrize("spoiler", SPOILERS)

@@ -27,7 +27,8 @@ def test_numbers_are_read_as_meant(number):
 
 
 @pytest.mark.parametrize(
-    ("text", "readings"), [("1,270", ("1270", "1.270")), ("-1,270", ("-1270", "-1.270")), ("50%", ("50", "0.5"))]
+    ("text", "readings"),
+    [("1,270", ("1270", "1.270")), ("-1,270", ("-1270", "-1.270")), ("50%", ("50", "0.5"))],
 )
 def test_an_ambiguous_number_is_not_guessed(text, readings):
     with pytest.raises(Unreadable) as refusal:
@@ -37,7 +38,22 @@ def test_an_ambiguous_number_is_not_guessed(text, readings):
 
 @pytest.mark.parametrize(
     "text",
-    ["twelve", "12.7 cm", "nan", "inf", "1e999", "1/0", "1/2/3", "1.2.3", "1,2,3", "12 7", "--1", "2+2", "5²", "."],
+    [
+        "twelve",
+        "12.7 cm",
+        "nan",
+        "inf",
+        "1e999",
+        "1/0",
+        "1/2/3",
+        "1.2.3",
+        "1,2,3",
+        "12 7",
+        "--1",
+        "2+2",
+        "5²",
+        ".",
+    ],
 )
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(Unreadable) as refusal:
