@@ -1,0 +1,158 @@
+"""The `tierbook` command. Each command imports its machinery as it runs, so that start-up stays quick."""
+
+import sys
+from pathlib import Path
+
+import click
+
+CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
+SIGNS_OF_A_SITE = ("sitemap.xml.gz", "assets/javascripts/lunr")
+
+
+def _find_config(context: click.Context, option: click.Parameter, given: Path | None) -> Path:
+    if given and given.is_file():
+        return given
+    folder = given or Path()
+    for name in CONFIG_NAMES:
+        if (folder / name).is_file():
+            return folder / name
+    raise click.UsageError(
+        f"there is no mkdocs.yml in {folder.absolute()}. "
+        "Go to a course's folder, name one with -f, or start one with 'tierbook new DIR'."
+    )
+
+
+def _spare_other_files(context: click.Context, option: click.Parameter, folder: Path | None) -> Path | None:
+    """A build empties its folder first, so a slip such as `-d src` must not get that far."""
+    has_files = folder and any(not path.name.startswith(".") for path in folder.glob("*"))
+    if folder and has_files and not any((folder / name).exists() for name in SIGNS_OF_A_SITE):
+        raise click.BadParameter(
+            f"{folder} holds files that are not a built site, and a build would erase them."
+        )
+    return folder
+
+
+config_option = click.option(
+    "-f",
+    "--config-file",
+    type=click.Path(exists=True, path_type=Path),
+    callback=_find_config,
+    help="The course's mkdocs.yml, or its folder.  [default: this folder]",
+)
+
+
+@click.group(
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit codes: 0 for success, 1 for problems in the course or a failure, 2 for a wrong command line.",
+)
+@click.version_option(package_name="tierbook", message="tierbook %(version)s")
+def main() -> None:
+    """Build interactive course websites from Markdown."""
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def new(folder: Path) -> None:
+    """Start a small working course in DIR.
+
+    It shows each feature, and has a workflow that publishes it on GitHub Pages. No file is overwritten.
+    """
+    from tierbook.cli.scaffold import start_course
+
+    start_course(folder)
+
+
+@main.command()
+@config_option
+@click.option(
+    "-a", "--address", "--dev-addr", metavar="HOST:PORT", help="Where to listen.  [default: 127.0.0.1:8000]"
+)
+@click.option("-o", "--open", "open_browser", is_flag=True, help="Open the course in a browser.")
+def serve(config_file: Path, address: str | None, open_browser: bool) -> None:
+    """Preview the course, and update it on every save.
+
+    Problems show in the page, at their place. Stop with Ctrl+C.
+    """
+    from tierbook.mkdocs.commands import serve_site
+
+    serve_site(config_file, address, open_browser)
+
+
+@main.command()
+@config_option
+@click.option(
+    "-d",
+    "--site-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    callback=_spare_other_files,
+    help="Where to write the site, in place of what is there.  [default: site]",
+)
+@click.option("-s", "--strict", is_flag=True, help="Fail on MkDocs' warnings too.")
+def build(config_file: Path, site_dir: Path | None, strict: bool) -> None:
+    """Write the site, redoing only what has changed.
+
+    Any problem fails the build, and is printed as 'path:line: message'.
+    """
+    from tierbook.mkdocs.commands import build_site
+
+    sys.exit(0 if build_site(config_file, site_dir, strict) else 1)
+
+
+@main.command()
+@config_option
+def check(config_file: Path) -> None:
+    """Prove the course in the readers' own Python.
+
+    Builds it in a temporary folder, then runs every exercise, cell and live plot in Pyodide, with no browser.
+    Reports each error, and each answer that differs from the build's.
+    """
+    from tierbook.cli.checking import check_course
+
+    check_course(config_file)
+
+
+@main.command()
+@config_option
+@click.option("-c", "--chapter", metavar="NUMBER", help="Only this chapter.  [default: the whole course]")
+@click.option(
+    "--depth",
+    type=click.Choice(["1", "2", "3", "L1", "L2", "L3"], case_sensitive=False),
+    metavar="1|2|3",
+    default="3",
+    show_default=True,
+    help="The deepest level to include.",
+)
+@click.option("--answers/--no-answers", default=True, show_default=True, help="Put the answers at the back.")
+@click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write.  [default: course.pdf or chapter-NUMBER.pdf]",
+)
+@click.option(
+    "--chromium",
+    metavar="PROGRAM",
+    envvar="TIERBOOK_CHROMIUM",
+    show_envvar=True,
+    help="Chromium, Chrome or Edge.  [default: found on PATH]",
+)
+def pdf(
+    config_file: Path,
+    chapter: str | None,
+    depth: str,
+    answers: bool,
+    paper: str,
+    output: Path | None,
+    chromium: str | None,
+) -> None:
+    """Make a book of a chapter or the course.
+
+    It has contents, page numbers, notes, and hints and answers at the back.
+    """
+    from tierbook.cli.printing import print_course
+    from tierbook.pdf.edition import Edition
+
+    print_course(config_file, Edition(chapter, int(depth[-1]), answers, paper), output, chromium)

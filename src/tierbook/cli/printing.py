@@ -1,0 +1,50 @@
+"""`tierbook pdf`: a fresh build, made into a book."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import click
+
+from tierbook.mkdocs.build import Build
+from tierbook.mkdocs.commands import full_build
+from tierbook.pdf.book import Book
+from tierbook.pdf.chromium import Chromium, count_pages
+from tierbook.pdf.edition import BookError, Edition, Site
+
+
+def print_course(config_file: Path, edition: Edition, output: Path | None, program: str | None) -> None:
+    output = output or Path(f"chapter-{edition.chapter}.pdf" if edition.chapter else "course.pdf")
+    try:
+        chromium = Chromium(program)
+        # In the course's folder, as a Chromium from a snap or Flatpak cannot see the system's /tmp.
+        with tempfile.TemporaryDirectory(prefix="tierbook-pdf-", dir=config_file.absolute().parent) as folder:
+            build = full_build(config_file, Path(folder))
+            if not build:
+                raise SystemExit(1)
+            book = Book(_site(build, Path(folder)), edition)
+            click.echo("Printing, and numbering the pages", err=True)
+            pdf = book.print(chromium)
+            output.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(pdf, output)
+    except BookError as error:
+        raise click.ClickException(str(error)) from None
+    except OSError as error:
+        raise click.ClickException(f"cannot write {error.filename}: {error.strerror}") from None
+    click.echo(f"Wrote {output}: {count_pages(output)} pages.")
+
+
+def _site(build: Build, folder: Path) -> Site:
+    config = build.config
+    pages = (file.page for file in build.files if file.page)
+    return Site(
+        folder=folder,
+        settings=build.settings,
+        course=build.course,
+        html={page.file.src_uri: page.content or "" for page in pages},
+        navigation=[page.file.src_uri for page in build.nav.pages],
+        name=config.site_name,
+        address=config.site_url or "",
+        author=config.site_author or "",
+        language=config.theme.get("language") or "en",
+    )

@@ -1,0 +1,74 @@
+"""`tierbook new`: a copy of the template, with requirements that fetch this very Tierbook."""
+
+import shlex
+from importlib.metadata import distribution
+from pathlib import Path
+
+import click
+
+from tierbook.cli import CONFIG_NAMES
+from tierbook.cli.scaffold.origin import public_address, repack
+
+TEMPLATE = Path(__file__).with_name("template")
+REQUIREMENTS = """\
+# The Tierbook that this course was started with. Keep it an address or a file:
+# a package of that name in a registry may be a stranger's.
+{}
+"""
+# What a file of the author's own must have for the course to work.
+WANTED = {
+    ".gitignore": "add the lines .cache/ and site/ to it",
+    "requirements.txt": "add the line {requirement} to it",
+}
+
+
+def start_course(folder: Path) -> None:
+    for name in CONFIG_NAMES:
+        if (folder / name).exists():
+            raise click.ClickException(
+                f"{folder / name} exists, so nothing was written. "
+                "Choose another folder, or add 'tierbook' to that file's plugins."
+            )
+    files = _template()
+    installed = distribution("tierbook")
+    if address := public_address(installed.read_text("direct_url.json")):
+        requirement = f"tierbook @ {address}"
+    else:
+        name, wheel = repack(installed)
+        requirement = f"./vendor/{name}"
+        files[f"vendor/{name}"] = wheel
+    files["requirements.txt"] = REQUIREMENTS.format(requirement).encode()
+    # Last, as it marks the folder as a course: a run that fails half-way can be made again.
+    files["mkdocs.yml"] = files.pop("mkdocs.yml")
+
+    for name, content in files.items():
+        if _create(folder / name, content):
+            click.echo(f"  wrote {name}")
+        else:
+            advice = f"; {WANTED[name].format(requirement=requirement)}" if name in WANTED else ""
+            click.echo(f"  kept  {name}, which was there already{advice}")
+    if not address:
+        click.echo(
+            "\nCI cannot fetch this Tierbook from where you did, so vendor/ has a copy. Commit it too."
+        )
+    enter = "" if folder.resolve() == Path.cwd() else f"  cd {shlex.quote(str(folder))}\n"
+    click.echo(f"\nTo see the course:\n\n{enter}  tierbook serve --open")
+
+
+def _template() -> dict[str, bytes]:
+    """Hidden files are kept as `dot-name`, so that Git and packagers take them for plain data."""
+    paths = (path for path in TEMPLATE.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    files = {path.relative_to(TEMPLATE).as_posix().replace("dot-", "."): path.read_bytes() for path in paths}
+    return dict(sorted(files.items()))
+
+
+def _create(path: Path, content: bytes) -> bool:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() or path.is_symlink():
+            return False
+        with path.open("xb") as file:
+            file.write(content)
+    except OSError as error:
+        raise click.ClickException(f"cannot write {path}: {error.strerror} ({error.filename})") from None
+    return True

@@ -1,0 +1,36 @@
+site_name: My course
+site_url: !ENV SITE_URL  # The publishing workflow sets this. Elsewhere, write your address here.
+strict: true  # A broken link fails the build too.
+validation:
+  anchors: warn
+  unrecognized_links: warn
+
+theme:
+  name: material
+  font: false
+  features: [navigation.footer, navigation.indexes, navigation.instant]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: white
+      toggle: {icon: material/weather-night, name: Switch to dark}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: black
+      toggle: {icon: material/weather-sunny, name: Switch to light}
+
+plugins:
+  - search
+  - tierbook:
+      modules: [src/pendulum.py]  # Pages, figures and readers can import these.
+      macros:
+        metres: '\,\mathrm{m}'
+
+# Sections are numbered in this order.
+nav:
+  - index.md
+  - Pendulums:
+      - pendulums/index.md
+      - pendulums/period.md
+      - pendulums/lab.ipynb
+  - glossary.md
