@@ -13,6 +13,11 @@ export function mountLevels(root: HTMLElement, signal: AbortSignal): void {
   for (const box of root.querySelectorAll<HTMLElement>(".tb-levels")) new Tabs(box, signal);
 }
 
+/** Instant navigation has already tried, against a level that may have been too short. */
+function restorePosition(): void {
+  if (history.state?.y) scrollTo(0, history.state.y);
+}
+
 class Tabs {
   private readonly levels: Level[];
   private readonly path = location.pathname;
@@ -41,8 +46,7 @@ class Tabs {
     const revisited = this.numbered(levelOfVisit());
     this.show(revisited ?? this.holding(location.hash) ?? this.preferred());
     noteVisit(this.open!.number);
-    // Instant navigation has already restored the position, against a level that may have been shorter.
-    if (revisited && history.scrollRestoration === "manual" && history.state?.y) scrollTo(0, history.state.y);
+    if (revisited) restorePosition();
   }
 
   private onKey(event: KeyboardEvent): void {
@@ -81,8 +85,8 @@ class Tabs {
     this.show(revisited ?? this.holding(location.hash) ?? (location.hash ? before : this.preferred()));
     noteVisit(this.open!.number);
     if (this.open === before) return;
-    if (!revisited) targetOf(location.hash)?.scrollIntoView();
-    else if (history.scrollRestoration === "manual" && history.state?.y) scrollTo(0, history.state.y);
+    if (revisited) restorePosition();
+    else targetOf(location.hash)?.scrollIntoView();
   }
 
   private select(level: Level): void {
