@@ -43,7 +43,9 @@ FILES = {
 def change(course, chance):
     """Make one change such as an author makes, and give the paths that it touches."""
     n = chance.randrange(1, 999)
-    page = chance.choice(sorted(path for path in (course.root / "docs/c").glob("*.md") if path.stem != "index"))
+    page = chance.choice(
+        sorted(path for path in (course.root / "docs/c").glob("*.md") if path.stem != "index")
+    )
     text = page.read_text()
 
     def replace(name, old, new):
@@ -97,11 +99,15 @@ def test_the_live_site_equals_a_cold_build(course, live, tmp_path, seed):
     chance = random.Random(seed)
     states = []
     for step in range(1, 25):
-        live.update([path.resolve() for _ in range(chance.choice([1, 1, 2])) for path in change(course, chance)])
+        live.update(
+            [path.resolve() for _ in range(chance.choice([1, 1, 2])) for path in change(course, chance)]
+        )
         live.write_search()
         if step % 4 == 0:
             states.append((course.files(), [str(problem) for problem in live.plugin.problems]))
-            shutil.copytree(course.root, tmp_path / f"state{len(states)}", ignore=shutil.ignore_patterns("site"))
+            shutil.copytree(
+                course.root, tmp_path / f"state{len(states)}", ignore=shutil.ignore_patterns("site")
+            )
     # MkDocs shares a plugin between the builds of one process, so the cold builds come last.
     for number, (files, problems) in enumerate(states, 1):
         cold = TinyCourse(tmp_path / f"state{number}")
@@ -116,7 +122,9 @@ def test_a_prose_edit_rewrites_only_its_page(course, live):
     course.write({"docs/c/two.md": FILES["docs/c/one.md"].replace("one", "two").replace("Text", "New")})
     live.update([(course.root / "docs/c/two.md").resolve()])
     assert "New." in course.text("c/two")
-    assert [path for path in before if path.stat().st_mtime_ns != before[path]] == [course.site / "c/two/index.html"]
+    assert [path for path in before if path.stat().st_mtime_ns != before[path]] == [
+        course.site / "c/two/index.html"
+    ]
 
 
 def builds(course, capsys):
@@ -127,7 +135,9 @@ def builds(course, capsys):
 
 
 def test_a_build_is_skipped_only_while_nothing_has_changed(course, capsys, monkeypatch):
-    text = "```python setup\nimport os\n```\n{= open('../outside.txt').read()} {= os.environ.get('SHADE', 'no')}"
+    text = (
+        "```python setup\nimport os\n```\n{= open('../outside.txt').read()} {= os.environ.get('SHADE', 'no')}"
+    )
     course.write({"outside.txt": "a", "docs/index.md": text})
     assert builds(course, capsys)
     assert not builds(course, capsys)

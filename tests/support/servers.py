@@ -72,7 +72,9 @@ class AuthorsServer:
             if text in page:
                 return page
             time.sleep(0.05)
-        raise AssertionError(f"{text!r} never came.\n{self.log.read_text()}\n{page[page.find('<article') :][:3000]}")
+        raise AssertionError(
+            f"{text!r} never came.\n{self.log.read_text()}\n{page[page.find('<article') :][:3000]}"
+        )
 
 
 @contextlib.contextmanager

@@ -22,6 +22,7 @@ from tierbook.course.sources import Library, read_library
 from tierbook.execution.executor import Executor
 from tierbook.mkdocs import chapters
 from tierbook.mkdocs.assets import SiteAssets
+from tierbook.mkdocs.notebooks import adopt_notebooks
 from tierbook.mkdocs.options import ConfigFile
 from tierbook.mkdocs.report import Progress
 from tierbook.runtime.site import Pack, pack
@@ -95,6 +96,9 @@ class Build:
                 path, text, read_front_matter(text, path, file.name == "index"), problems
             )
         return self.sources[file.src_uri]
+
+    def add_notebooks(self, files: Files) -> None:
+        self.sources |= adopt_notebooks(files, self.config, self.settings, self.read)
 
     def add_chapters(self, files: Files) -> None:
         self.files = files

@@ -10,7 +10,7 @@ from mkdocs.config.base import ConfigErrors, ConfigWarnings
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
@@ -80,10 +80,17 @@ class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             self._executor = (settings, Executor(settings))
         return self._executor[1]
 
+    # Before mkdocs-jupyter (0), where the site lists it too.
+    @event_priority(25)
+    def _add_notebooks(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        self.build.add_notebooks(files)
+
     # After the blog (-50) has moved its posts.
     @event_priority(-75)
-    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+    def _add_chapters(self, files: Files, /, *, config: MkDocsConfig) -> None:
         self.build.add_chapters(files)
+
+    on_files = CombinedEvent(_add_notebooks, _add_chapters)
 
     # After the blog (-50) and the plugins that reorder navigation.
     @event_priority(-100)

@@ -56,7 +56,7 @@ class LiveSite:
         if not all(self._read_again(source) for source in edited):
             return self.rebuild()
         for file in files:
-            if file.src_uri not in edited and file.inclusion.is_included():  # type: ignore[no-untyped-call]
+            if file.src_uri not in edited and file.inclusion.is_included():
                 file.copy_file()
         old_library = self.build.workshop.library
         if self.build.settings.sources in changed:
