@@ -15,9 +15,9 @@ OneOrMany: TypeAlias = Any
 BLOCK = 8192
 
 
-def blocks(length: int, size: int = BLOCK) -> Iterator[slice]:
+def blocks(stop: int, size: int = BLOCK, start: int = 0) -> Iterator[slice]:
     """Cut a long job into pieces that fit in the processor's cache."""
-    return (slice(start, start + size) for start in range(0, length, size))
+    return (slice(first, first + size) for first in range(start, stop, size))
 
 
 def frozen(values: Data) -> Floats:

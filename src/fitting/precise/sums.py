@@ -7,6 +7,7 @@ matrix product of the digits makes no error, in whatever order it adds. The idea
 
 from collections.abc import Callable
 from decimal import Decimal
+from functools import reduce
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from .pairs import Pair
 BASE = 2**20
 PLACES = 10  # What lies 60 decimal places below a column's largest value is dropped.
 BATCH = 2**19  # The sums over this many rows still fit in 64-bit integers.
+PLACE_VALUES = np.array([BASE**power for power in reversed(range(2 * PLACES - 1))], dtype=object)
 
 
 def sums_of_products(columns_at: Callable[[slice], list[Pair]], length: int) -> Array:
@@ -23,15 +25,13 @@ def sums_of_products(columns_at: Callable[[slice], list[Pair]], length: int) -> 
 
     `columns_at(rows)` gives those rows of each column. All values lie within ±1.
     """
-    total: Array = np.zeros((), dtype=object)
+    total = 0
     for batch in blocks(length, BATCH):
-        by_place: dict[int, Array] = {}
-        for rows in blocks(min(BATCH, length - batch.start)):
-            columns = columns_at(slice(batch.start + rows.start, batch.start + rows.stop))
-            _add_products(_digits(columns), by_place)
-        for place, sums in by_place.items():
-            total = total + sums.astype(object) * BASE ** (2 * PLACES - 2 - place)
-    return np.asarray(total / Decimal(BASE ** (2 * PLACES)))
+        rows = blocks(min(batch.stop, length), start=batch.start)
+        by_place = reduce(np.add, (_long_multiplication(_digits(columns_at(block))) for block in rows))
+        used = by_place.any(axis=(0, 1))
+        total += by_place[..., used].astype(object) @ PLACE_VALUES[used]
+    return np.asarray(total * Decimal.from_float(BASE ** (-2 * PLACES)))
 
 
 def _digits(columns: list[Pair]) -> Floats:
@@ -59,13 +59,12 @@ def _peel(rest: Floats) -> Floats:
     return digits[: place + 1]
 
 
-def _add_products(digits: Floats, by_place: dict[int, Array]) -> None:
-    """Multiply every digit by every other. Places add, as in long multiplication."""
+def _long_multiplication(digits: Floats) -> Array:
+    """Multiply every digit by every other, and add up the products that belong in the same place."""
     places, width, _ = digits.shape
     flat = digits.reshape(places * width, -1)
     products = (flat @ flat.T).astype(np.int64).reshape(places, width, places, width)
-    sums = np.zeros((2 * places - 1, width, width), dtype=np.int64)
+    by_place = np.zeros((width, width, len(PLACE_VALUES)), dtype=np.int64)
     for place in range(places):
-        sums[place : place + places] += products[place].swapaxes(0, 1)
-    for place, block in enumerate(sums):
-        by_place[place] = by_place.get(place, 0) + block
+        by_place[..., place : place + places] += products[place].swapaxes(1, 2)
+    return by_place

@@ -140,7 +140,9 @@ def test_the_school_formula_loses_its_digits_on_timestamps():
 
 
 def test_a_line_loads_little():
-    code = "import sys, numpy; seen = set(sys.modules); from fitting import fit_line; print(*set(sys.modules) - seen)"
+    code = (
+        "import sys, numpy; old = {*sys.modules}; from fitting import fit_line; print(*{*sys.modules} - old)"
+    )
     source = Path(fitting.__file__).parents[1]
     loaded = set(subprocess.check_output([sys.executable, "-c", code], cwd=source, text=True).split())
     assert "fitting.projection" in loaded
