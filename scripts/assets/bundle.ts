@@ -1,8 +1,8 @@
 /** Bundles the page's code: `bundle.ts SOURCE OUT`. Every file's name changes with its content. */
 
-import { build, type Plugin, stop } from "esbuild";
+import { build, type BuildOptions, type Plugin, stop } from "esbuild";
 
-const [source, outdir] = Deno.args;
+const [source, out] = Deno.args;
 
 const absent: Plugin = {
   name: "absent",
@@ -20,17 +20,35 @@ const absent: Plugin = {
   },
 };
 
-await build({
-  entryPoints: [`${source}/main.ts`, `${source}/main.css`],
-  outdir,
+const shared: BuildOptions = {
   bundle: true,
-  splitting: true,
   minify: true,
   format: "esm",
   target: ["chrome110", "firefox115", "safari16.4"],
   entryNames: "[name]-[hash]",
   chunkNames: "chunk-[hash]",
-  loader: { ".woff2": "file", ".svg": "dataurl" },
-  plugins: [absent],
-}).catch(() => Deno.exit(1)); // esbuild has printed the errors.
+  outdir: `${out}/web`,
+};
+
+try {
+  const worker = await build({ ...shared, entryPoints: [`${source}/python/worker.ts`], metafile: true });
+  const [workerPath] = Object.keys(worker.metafile.outputs);
+  await build({
+    ...shared,
+    entryPoints: [`${source}/main.ts`, `${source}/main.css`],
+    splitting: true,
+    define: { WORKER_FILE: JSON.stringify(workerPath.split("/").at(-1)) },
+    loader: { ".woff2": "file", ".svg": "dataurl" },
+    plugins: [absent],
+  });
+  await build({
+    ...shared,
+    entryPoints: [`${source}/python/headless.ts`],
+    entryNames: "[name]",
+    external: ["node:*"],
+    outdir: out,
+  });
+} catch {
+  Deno.exitCode = 1; // esbuild has printed the errors.
+}
 await stop();

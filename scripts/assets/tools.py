@@ -14,7 +14,9 @@ from platformdirs import user_cache_path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 NODE_MODULES = ROOT / "node_modules"
-ASSETS = ROOT / "src/tierbook/assets"
+PYODIDE = NODE_MODULES / "pyodide"
+SOURCE = ROOT / "src/tierbook"
+ASSETS = SOURCE / "assets"
 
 
 def deno(*arguments: str | Path) -> None:

@@ -1,13 +1,23 @@
 """The files that Tierbook adds to a site. Each has a name that changes with its content."""
 
-from collections.abc import Mapping
+import gzip
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from tierbook.course.settings import Settings
+from tierbook.runtime.archives import describe_archive, hashed_name, zipped
+from tierbook.runtime.modules import course_files, runner_files
+from tierbook.runtime.target import LIBRARY
 
 ASSETS = Path(__file__).parents[1] / "assets"
 FOLDER = "assets/tierbook"
+SITE_PACKAGES = f"{LIBRARY}/site-packages"
+MODULES = "/modules"
 
 
 @dataclass
@@ -18,17 +28,74 @@ class Pack:
     python: str | None = None  # the manifest of the readers' Python
     importable: frozenset[str] = frozenset()  # top-level modules that exist there
     problems: list[tuple[str, str]] = field(default_factory=list)  # the entry at fault, and a message
+    data_files: Mapping[str, Path] = field(default_factory=dict)  # Python fetches these from their own place
 
 
 def pack(settings: Settings, data_files: Mapping[str, Path], with_python: bool) -> Pack:
     """`data_files` are the site's published files that are not pages, by their path in `docs/`."""
-    import sys
-
     web = ASSETS / "web"
     [script], [stylesheet] = web.glob("main-*.js"), web.glob("main-*.css")
-    return Pack(
-        files={f"{FOLDER}/{path.name}": path for path in sorted(web.iterdir())},
-        script=f"{FOLDER}/{script.name}",
-        stylesheet=f"{FOLDER}/{stylesheet.name}",
-        importable=sys.stdlib_module_names | {"numpy", "tierbook", *(path.stem for path in settings.modules)},
-    )
+    result = Pack(published(web.iterdir()), f"{FOLDER}/{script.name}", f"{FOLDER}/{stylesheet.name}")
+    if with_python:
+        add_python(result, settings, data_files)
+    return result
+
+
+def add_python(result: Pack, settings: Settings, data_files: Mapping[str, Path]) -> None:
+    def add(stem: str, data: bytes) -> str:
+        name = hashed_name(stem, data)
+        result.files[f"{FOLDER}/{name}"] = data
+        return name
+
+    runtime = json.loads((ASSETS / "python/runtime.json").read_bytes())
+    result.files |= published(path for path in (ASSETS / "python").iterdir() if path.name != "runtime.json")
+    archives: list[dict[str, Any]] = runtime["manifest"]["archives"]
+    built_in = {"tierbook", *runtime["builtins"], *top_level_modules(archives)}
+
+    modules, result.problems = course_files(settings, built_in)
+    for stem, files, folder in [("runner", runner_files(), SITE_PACKAGES), ("modules", modules, MODULES)]:
+        if files:
+            data = zipped_once(tuple(files.items()))
+            archives.append({**describe_archive(add(stem, data), data, folder), "eager": True})
+    if settings.packages:
+        from tierbook.runtime.packages import fetch  # Few courses need it, and its imports take time.
+
+        packages, problems = fetch(settings.packages, settings.cache / "packages", runtime["numpy"])
+        result.problems += problems
+        result.files |= published(path for path, _ in packages)
+        archives += [archive for _, archive in packages]
+
+    # A course's module may import a large package, which waits until a page asks for it.
+    warm = [] if settings.packages else [module.stem for module in settings.modules]
+    data_versions = {path: size_and_version(file) for path, file in sorted(data_files.items())}
+    manifest = json.dumps({**runtime["manifest"], "data": data_versions, "warm": warm}, separators=(",", ":"))
+    result.python = f"{FOLDER}/{add('manifest', gzip.compress(manifest.encode(), 6, mtime=0))}"
+    result.importable = frozenset(built_in | top_level_modules(archives))
+    result.data_files = data_files
+
+
+def published(paths: Iterable[Path]) -> dict[str, Path | bytes]:
+    return {f"{FOLDER}/{path.name}": path for path in sorted(paths)}
+
+
+def top_level_modules(archives: list[dict[str, Any]]) -> set[str]:
+    paths = (member.removeprefix("site-packages/") for archive in archives for member in archive["members"])
+    tops = {path.partition("/")[0] for path in paths if path.endswith((".py", ".pyc", ".so"))}
+    return {name for top in tops if (name := top.partition(".")[0]).isidentifier()}
+
+
+@lru_cache(maxsize=4)
+def zipped_once(files: tuple[tuple[str, bytes], ...]) -> bytes:
+    return zipped(dict(files))
+
+
+def size_and_version(file: Path) -> tuple[int, str]:
+    state = file.stat()
+    return state.st_size, version(file, (state.st_size, state.st_mtime_ns, state.st_ctime_ns))
+
+
+@cache
+def version(file: Path, state: tuple[int, ...]) -> str:
+    """The file is read again only when its `state` has changed."""
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:8]

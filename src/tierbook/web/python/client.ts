@@ -1,26 +1,114 @@
-/** The only way to Python. */
+/** The only way to Python: a queue of requests before one worker, which outlives instant navigation. */
 
-export type FailureReason = "stopped" | "timeout" | "load" | "crash";
+import { site } from "../site.ts";
+import { type Job, PythonFailure, Session } from "./session.ts";
 
-export class PythonFailure extends Error {
-  constructor(readonly reason: FailureReason, detail = "") {
-    super(detail || reason);
-  }
-}
+export type { FailureReason } from "./messages.ts";
+export { PythonFailure };
 
 export interface RunOptions<Event> {
   signal?: AbortSignal;
   onEvent?(event: Event): void;
+  /** "loading" may come again in the middle of a run, while Python waits for a package or a file. */
   onPhase?(phase: "loading" | "running"): void;
-  /** In seconds, counted from "running". */
+  /** In seconds, counted while "running". */
   timeLimit?: number;
 }
 
-export function warmWhenNear(_element: Element, _signal: AbortSignal): void {}
+interface Page {
+  setup: string[];
+  files: string[];
+}
 
+let session: Session | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+let waiting = 0;
+/** The setup that the session has been warmed for. */
+let warmed: string | undefined;
+
+/** Starts Python in the background once `element` is about a screen away, unless the reader is saving data. */
+export function warmWhenNear(element: Element, signal: AbortSignal): void {
+  if ((navigator as { connection?: { saveData?: boolean } }).connection?.saveData || signal.aborted) return;
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    observer.disconnect();
+    warm();
+  }, { rootMargin: "150% 0px" });
+  observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
+/** Sends the runner a request, with the page's setup. A Python exception comes back as `{error}`. */
 export function run<T, Event = Record<string, unknown>>(
-  _request: { action: string; [key: string]: unknown },
-  _options: RunOptions<Event> = {},
+  request: { action: string; [key: string]: unknown },
+  { signal, onEvent, onPhase, timeLimit = site.timeLimit }: RunOptions<Event> = {},
 ): Promise<T> {
-  return Promise.reject(new PythonFailure("load"));
+  const { setup, files } = currentPage();
+  const job: Job = {
+    request: JSON.stringify({ setup, ...request }),
+    files,
+    timeLimit,
+    onEvent: (event) => onEvent?.(parse(event)),
+    onPhase: (phase) => onPhase?.(phase),
+  };
+  return new Promise((resolve, reject) => {
+    let running: Session | undefined;
+    const stop = () => {
+      reject(new PythonFailure("stopped"));
+      running?.end("stopped");
+    };
+    if (signal?.aborted) return stop();
+    signal?.addEventListener("abort", stop);
+    if (!session?.isReady || session.isEnded) onPhase?.("loading");
+    waiting += 1;
+    queue = queue.then(async () => {
+      if (signal?.aborted) return;
+      const ready = await readySession(files);
+      if (signal?.aborted) return;
+      running = ready;
+      resolve(parse(await ready.run(job)));
+    }).catch(reject).finally(() => {
+      waiting -= 1;
+      signal?.removeEventListener("abort", stop);
+      if (running?.isEnded) warm(); // The next run then finds Python ready again.
+    });
+  });
+}
+
+/** Does ahead of time what a first run would wait for: the start, the imports and the page's setup. */
+function warm(): void {
+  const { setup, files } = currentPage();
+  queue = queue.then(async () => {
+    if (waiting > 0) return;
+    const ready = await readySession(files);
+    const request = JSON.stringify({ action: "bridge.warm", setup, modules: await ready.ready });
+    if (waiting > 0 || warmed === request) return;
+    warmed = request;
+    await ready.run({ request, files, timeLimit: site.timeLimit, onEvent() {}, onPhase() {} });
+  }).catch(() => {}); // A run tries again, and reports what goes wrong.
+}
+
+async function readySession(files: string[]): Promise<Session> {
+  if (!session || session.isEnded) {
+    try {
+      session = new Session(files);
+    } catch (error) {
+      throw new PythonFailure("load", String(error)); // Such as a page opened from a file, with no host.
+    }
+    warmed = undefined;
+  }
+  await session.ready;
+  return session;
+}
+
+function currentPage(): Page {
+  const json = document.querySelector<HTMLElement>("[data-tb-setup]")?.dataset.tbSetup;
+  return { setup: [], files: [], ...JSON.parse(json ?? "{}") };
+}
+
+/** Python's JSON has words for infinity and NaN, which JavaScript's lacks. NaN becomes null. */
+function parse<T>(json: string): T {
+  if (!/NaN|Infinity/.test(json)) return JSON.parse(json);
+  const words: Record<string, string> = { NaN: "null", Infinity: "1e999" };
+  return JSON.parse(json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity/g, (token) => words[token] ?? token));
 }

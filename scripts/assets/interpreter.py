@@ -1,0 +1,89 @@
+"""The readers' Python: the interpreter, a snapshot of its memory, and the rest of its library in archives."""
+
+import gzip
+import json
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import library
+from tierbook.runtime.archives import describe_archive, hashed_name, zipped
+from tierbook.runtime.target import LIBRARY
+from tools import ASSETS, HERE, PYODIDE, SOURCE, cached, deno, replace
+
+EXTENSIONS = [
+    f"site-packages/numpy/{name}.cpython-314-wasm32-emscripten.so"
+    for name in ("_core/_multiarray_umath", "linalg/_umath_linalg")
+]
+# The first group is in the snapshot. Each other is one download, of what its imports open that no earlier did.
+GROUPS = {
+    "started": """
+        numpy ast csv dataclasses decimal difflib encodings.ascii encodings.latin_1 encodings.utf_8_sig fractions
+        html json linecache pathlib random statistics string textwrap traceback typing unicodedata
+    """,
+    "random": "numpy.random",
+    "common": """
+        numpy.char numpy.fft numpy.ma numpy.polynomial numpy.rec numpy.strings numpy.typing
+        _strptime bz2 calendar gzip importlib.metadata importlib.resources lzma pprint pydoc timeit zipfile
+    """,
+}
+INPUTS = [
+    *library.INPUTS,
+    *(HERE / name for name in ("interpreter.py", "snapshot.ts")),
+    *(SOURCE / "web/python" / name for name in ("deno.ts", "engine.ts", "files.ts", "image.ts")),
+    SOURCE / "runtime/archives.py",
+]
+
+
+def build() -> None:
+    replace(ASSETS / "python", cached("python", INPUTS, assemble))
+
+
+def assemble(out: Path) -> None:
+    """Write the runtime's files, and `runtime.json`: the part of a site's manifest that all sites share."""
+    library_zip = cached("library", library.INPUTS, library.build) / "library.zip"
+    files = library.read(library_zip)
+    image, result = take_snapshot(library_zip)
+
+    def write(stem: str, data: bytes) -> str:
+        name = hashed_name(stem, data)
+        (out / name).write_bytes(data)
+        return name
+
+    def write_gzipped(stem: str, data: bytes) -> str:
+        return write(stem, gzip.compress(data, mtime=0))
+
+    def write_archive(group: str, members: list[str]) -> dict[str, Any]:
+        # The linked extensions are downloaded at the start, so their files need only exist.
+        data = zipped({path: b"" if path in EXTENSIONS else files[path] for path in members})
+        return describe_archive(write(group, data), data, LIBRARY)
+
+    groups: dict[str, list[str]] = result["groups"]
+    rest = files.keys() - {path for members in groups.values() for path in members}
+    groups["numpy"] = [path for path in rest if path.startswith("site-packages/")]
+    groups["stdlib"] = list(rest.difference(groups["numpy"]))
+    runtime = {
+        "script": write_gzipped("pyodide", (PYODIDE / "pyodide.asm.mjs").read_bytes()),
+        "interpreter": write_gzipped("python", (PYODIDE / "pyodide.asm.wasm").read_bytes()),
+        "image": write_gzipped("memory", image),
+        "extensions": {
+            f"{LIBRARY}/{path}": write_gzipped(Path(path).name.split(".")[0].strip("_"), files[path])
+            for path in EXTENSIONS
+        },
+        "snapshot": result["snapshot"],
+        "archives": [write_archive(group, members) for group, members in groups.items()],
+    }
+    facts = {"manifest": runtime, "builtins": result["builtins"], "numpy": result["numpy"]}
+    (out / "runtime.json").write_text(json.dumps(facts), "utf-8")
+
+
+def take_snapshot(library_zip: Path) -> tuple[bytes, dict[str, Any]]:
+    groups = {group: modules.split() for group, modules in GROUPS.items()}
+    plan = {"pyodide": str(PYODIDE), "folder": LIBRARY, "extensions": EXTENSIONS, "groups": groups}
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        shutil.copy(library_zip, scratch)
+        (scratch / "plan.json").write_text(json.dumps(plan), "utf-8")
+        deno("run", "--allow-all", HERE / "snapshot.ts", scratch)
+        return (scratch / "image").read_bytes(), json.loads((scratch / "result.json").read_bytes())

@@ -1,0 +1,88 @@
+/**
+ * Starts Python, imports what nearly every run needs, and saves its memory: `snapshot.ts FOLDER`.
+ * It reads `plan.json` and `library.zip` there, and writes `image` and `result.json`.
+ */
+
+import { unzipSync } from "fflate";
+import { poseAsWorker } from "../../src/tierbook/web/python/deno.ts";
+import { type Engine, linkExtension, startEngine } from "../../src/tierbook/web/python/engine.ts";
+import { lazyFiles } from "../../src/tierbook/web/python/files.ts";
+import { copySpans, toggleStatics, usedSpans } from "../../src/tierbook/web/python/image.ts";
+import type { Snapshot } from "../../src/tierbook/web/python/manifest.ts";
+import { importScript } from "../../src/tierbook/web/python/restore.ts";
+
+interface Plan {
+  pyodide: string;
+  folder: string;
+  extensions: string[];
+  /** Modules to import, by group. The snapshot is taken after the first. */
+  groups: Record<string, string[]>;
+}
+
+const [scratch] = Deno.args;
+const plan: Plan = JSON.parse(Deno.readTextFileSync(`${scratch}/plan.json`));
+const library = unzipSync(Deno.readFileSync(`${scratch}/library.zip`));
+const table: number[] = [];
+let statics: Snapshot["statics"];
+let staticData: Uint8Array[];
+let opened: string[] = [];
+
+async function prepare(engine: Engine): Promise<void> {
+  const add = lazyFiles(engine);
+  for (const [member, bytes] of Object.entries(library)) {
+    // `dlopen` would copy a linked extension's file into memory for nothing.
+    const contents = plan.extensions.includes(member) ? new Uint8Array() : bytes;
+    add(`${plan.folder}/${member}`, contents.length, () => (opened.push(member), contents));
+  }
+  table.push(engine.wasmTable.length);
+  for (const member of plan.extensions) {
+    linkExtension(engine, `${plan.folder}/${member}`, await WebAssembly.compile(library[member].slice()));
+  }
+  table.push(engine.wasmTable.length);
+  statics = usedSpans(engine.HEAPU8);
+  staticData = copySpans(engine.HEAPU8, statics);
+}
+
+function save(engine: Engine): Snapshot {
+  const slotsInUse = engine.wasmTable.length - engine.freeTableIndexes.length;
+  if (slotsInUse !== table[1]) {
+    throw new Error(`Outside the plan: ${Object.keys(engine.LDSO.loadedLibsByName)}`);
+  }
+  const memory = engine.HEAPU8.slice();
+  toggleStatics(memory, statics, staticData);
+  const spans = usedSpans(memory);
+  for (const span of copySpans(memory, spans)) Deno.writeFileSync(`${scratch}/image`, span, { append: true });
+  const handles = Object.entries(engine.LDSO.loadedLibsByHandle).map(([handle, { name }]) => [handle, name]);
+  return {
+    memorySize: memory.length,
+    spans,
+    statics,
+    table: [table[0], table[1]],
+    handles: Object.fromEntries(handles),
+    objects: engine.API.serializeHiwireState(),
+  };
+}
+
+// With no clock and no chance, two snapshots are the same bytes.
+Date.now = performance.now = () => 0;
+crypto.getRandomValues = (array) => array;
+poseAsWorker();
+
+const engine = await startEngine({
+  create: await importScript(Deno.readFileSync(`${plan.pyodide}/pyodide.asm.mjs`)),
+  interpreter: WebAssembly.compile(Deno.readFileSync(`${plan.pyodide}/pyodide.asm.wasm`)),
+  makeSnapshot: true,
+  prepare,
+});
+const pyodide = engine.API.finalizeBootstrap();
+const groups: Record<string, string[]> = {};
+let snapshot: Snapshot | undefined;
+for (const [group, modules] of Object.entries(plan.groups)) {
+  for (const name of modules) pyodide.pyimport(name).destroy();
+  snapshot ??= save(engine);
+  [groups[group], opened] = [opened, []];
+}
+const numpy = pyodide.pyimport("numpy").__version__;
+const builtins = pyodide.pyimport("sys").builtin_module_names.toJs();
+Deno.writeTextFileSync(`${scratch}/result.json`, JSON.stringify({ snapshot, groups, builtins, numpy }));
+Deno.exit(); // Pyodide leaves a message channel open.

@@ -1,0 +1,25 @@
+"""What the browser's worker calls: the protocol as JSON text, and getting ready for a first request."""
+
+import json
+import random
+from collections.abc import Callable
+from importlib import import_module
+
+from tierbook.runner.code import fresh_namespace
+from tierbook.runner.protocol import Emit, Json, handle
+
+
+def wake() -> None:
+    """Every reader's Python is restored from one snapshot, and must not repeat its random numbers."""
+    random.seed()
+
+
+def handle_json(request: str, emit: Callable[[str], None]) -> str:
+    return json.dumps(handle(json.loads(request), lambda event: emit(json.dumps(event))))
+
+
+def warm(request: Json, emit: Emit) -> Json:
+    for module in request["modules"]:
+        import_module(module)
+    fresh_namespace(request["setup"])
+    return {}

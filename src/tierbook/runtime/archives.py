@@ -1,0 +1,35 @@
+"""Zip files that are the same bytes on every build, and names that change with a file's content."""
+
+import hashlib
+from collections.abc import Mapping
+from io import BytesIO
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+UNIX = 3
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
+
+
+def hashed_name(stem: str, data: bytes) -> str:
+    # Hosts unpack `.gz` files on the way, and some firewalls refuse `.zip`.
+    return f"{stem}-{digest(data)}.bin"
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    out = BytesIO()
+    with ZipFile(out, "w") as archive:
+        for path, data in sorted(files.items()):
+            entry = ZipInfo(path)
+            entry.create_system = UNIX
+            archive.writestr(entry, data, ZIP_DEFLATED)
+    return out.getvalue()
+
+
+def describe_archive(name: str, data: bytes, folder: str) -> dict[str, Any]:
+    """An archive's entry in the manifest; `folder` is where its members appear in the readers' Python."""
+    with ZipFile(BytesIO(data)) as archive:
+        members = {entry.filename: entry.file_size for entry in archive.infolist() if not entry.is_dir()}
+    return {"file": name, "size": len(data), "folder": folder, "members": members}

@@ -1,0 +1,6 @@
+/** Makes Deno look to Emscripten like a browser's worker, so that Python behaves as it does for readers. */
+export function poseAsWorker(): void {
+  for (const [name, value] of Object.entries({ process: undefined, WorkerGlobalScope: Object })) {
+    Object.defineProperty(globalThis, name, { value });
+  }
+}

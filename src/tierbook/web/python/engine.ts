@@ -1,0 +1,100 @@
+/**
+ * Starts Pyodide's Emscripten module, either to make the snapshot or to restore it.
+ *
+ * This stands in for `loadPyodide`, which fetches its own files and cannot restore extension modules.
+ * It relies on Pyodide's internals, so Pyodide's version is pinned exactly.
+ */
+
+import type { PyodideAPI } from "pyodide";
+
+/** The parts of Emscripten's module that we use. */
+export interface Engine {
+  FS: PyodideAPI["FS"];
+  ENV: Record<string, string>;
+  HEAPU8: Uint8Array;
+  LDSO: Record<"loadedLibsByName" | "loadedLibsByHandle", Record<string, { name: string }>>;
+  wasmTable: WebAssembly.Table;
+  freeTableIndexes: number[];
+  API: {
+    finalizeBootstrap(objects?: unknown): PyodideAPI;
+    initializeStreams(stdin: () => null, stdout: () => void, stderr: () => void): void;
+    serializeHiwireState(): unknown;
+  };
+  growMemory(size: number): void;
+  addRunDependency(name: string): void;
+  removeRunDependency(name: string): void;
+  newDSO(name: string, handle: undefined, exports: unknown): { global: boolean };
+  loadWebAssemblyModule(code: WebAssembly.Module, flags: object, name: string, scope: object): unknown;
+}
+
+export type CreateEngine = (settings: object) => Promise<Engine>;
+
+interface Plan {
+  create: CreateEngine;
+  interpreter: Promise<WebAssembly.Module>;
+  makeSnapshot: boolean;
+  /** Runs once the interpreter is linked, before any of its code does. */
+  prepare(engine: Engine): Promise<void>;
+}
+
+/** Past this, Python raises MemoryError; without a limit, a phone would close the tab. */
+export const MEMORY_LIMIT = 2 ** 30;
+export const DOCS = "/docs";
+const MODULES = "/modules";
+const LIBRARY = "/lib/python3.14";
+
+const ENVIRONMENT = {
+  HOME: "/home/pyodide",
+  LANG: "C.UTF-8",
+  PYTHONHASHSEED: "0",
+  PYTHONHOME: "/",
+  PYTHONINSPECT: "1",
+  PYTHONPATH: `${MODULES}:${LIBRARY}`,
+  MPLBACKEND: "agg",
+};
+
+export function startEngine({ create, interpreter, makeSnapshot, prepare }: Plan): Promise<Engine> {
+  return new Promise((resolve, reject) => {
+    const instantiateWasm = (
+      imports: { env: Record<string, unknown> },
+      done: (instance: WebAssembly.Instance, code: WebAssembly.Module) => void,
+    ) => {
+      const failed = Symbol("error");
+      const resize = imports.env.emscripten_resize_heap as (size: number) => boolean;
+      imports.env.Jsv_GetError_import = () => failed;
+      imports.env.JsvError_Check = (value: unknown) => value === failed;
+      imports.env.emscripten_resize_heap = (size: number) => size >>> 0 <= MEMORY_LIMIT && resize(size);
+      interpreter
+        .then(async (code) => done(await WebAssembly.instantiate(code, imports as WebAssembly.Imports), code))
+        .catch(reject);
+    };
+    const preRun = (engine: Engine) => {
+      Object.assign(engine.ENV, ENVIRONMENT);
+      for (const folder of [ENVIRONMENT.HOME, MODULES, DOCS, `${LIBRARY}/lib-dynload`]) {
+        engine.FS.mkdirTree(folder);
+      }
+      engine.addRunDependency("prepare");
+      prepare(engine).then(() => engine.removeRunDependency("prepare")).catch(reject);
+    };
+    create({
+      API: {
+        config: { jsglobals: globalThis, enableRunUntilComplete: true, _makeSnapshot: makeSnapshot },
+        runtimeEnv: { IN_BROWSER: true, IN_BROWSER_WEB_WORKER: true },
+      },
+      arguments: [],
+      thisProgram: "python",
+      noInitialRun: !makeSnapshot,
+      locateFile: (path: string) => path,
+      instantiateWasm,
+      preRun: [preRun],
+    }).then(resolve, reject);
+  });
+}
+
+/**
+ * Links an extension module ahead of its import. Before any code has run, its addresses and table slots
+ * depend only on the order of linking, so they are the same when the snapshot is made and restored.
+ */
+export function linkExtension(engine: Engine, path: string, code: WebAssembly.Module): void {
+  engine.newDSO(path, undefined, engine.loadWebAssemblyModule(code, {}, path, {})).global = false;
+}

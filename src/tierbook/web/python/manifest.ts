@@ -1,0 +1,39 @@
+/** What a site's Python is made of. `runtime/site.py` writes it; its files lie beside it. */
+
+import type { Layout } from "./image.ts";
+
+export interface Manifest {
+  /** Gzipped: Pyodide's script, the interpreter, and its memory with NumPy already imported. */
+  script: string;
+  interpreter: string;
+  image: string;
+  /** The gzipped extension modules that the image refers to, by path, in the order of their loading. */
+  extensions: Record<string, string>;
+  snapshot: Snapshot;
+  archives: Archive[];
+  /** The size and version of each data file, by its path in the site. */
+  data: Record<string, [size: number, version: string]>;
+  /** Modules to import while the reader is still reading. */
+  warm: string[];
+}
+
+/** A zip file, fetched when one of its members is first opened. */
+export interface Archive {
+  file: string;
+  size: number;
+  folder: string;
+  members: Record<string, number>;
+  /** Every run needs it, so it is fetched at the start. */
+  eager?: boolean;
+}
+
+/** What the image of Python's memory leaves out. */
+export interface Snapshot extends Layout {
+  memorySize: number;
+  /** The size of the function table before and after the extensions load. */
+  table: [number, number];
+  /** The extension behind each handle that `dlopen` gave. */
+  handles: Record<string, string>;
+  /** Pyodide's record of the JavaScript objects that Python holds. */
+  objects: unknown;
+}

@@ -1,0 +1,178 @@
+/**
+ * Fetches Python's files, and keeps them in the Cache API, where no host's time limit applies.
+ * Without that API (plain http, blocked storage) they come from the network or the browser's own cache.
+ */
+
+import type { Reader } from "./files.ts";
+import type { Archive, Manifest } from "./manifest.ts";
+import { gunzip, type Parts } from "./restore.ts";
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+/** Files in memory, by URL. The page passes them from one worker to the next. */
+export type Kept = Map<string, Bytes | WebAssembly.Module>;
+
+export interface Watcher {
+  /** Bytes are still arriving. */
+  progress(): void;
+  /** Python is blocked on a download, or no longer is. */
+  blocked(isBlocked: boolean): void;
+}
+
+const BLOCKING_TIMEOUT = 30_000;
+const SLOWEST_BYTES_PER_MS = 20;
+
+export class Store implements Parts, Reader {
+  /** The download that failed while Python was waiting for it. */
+  failure?: string;
+  readonly #cache: Promise<Cache | undefined>;
+  readonly #unsaved = new Map<string, Bytes>();
+  #manifest!: Manifest;
+
+  constructor(
+    private readonly manifestUrl: string,
+    private readonly root: string,
+    readonly kept: Kept,
+    private readonly watcher: Watcher,
+  ) {
+    // One cache a course, so that evicting old files never touches a neighbour's on the same host.
+    this.#cache = (async () => await caches.open(`tierbook-python ${root}`))().catch(() => undefined);
+  }
+
+  async manifest(): Promise<Manifest> {
+    const parse = (bytes: Bytes) => JSON.parse(new TextDecoder().decode(bytes));
+    return this.#manifest = parse(await this.bytes(this.manifestUrl));
+  }
+
+  bytes(file: string): Promise<Bytes> {
+    return this.#load(this.#url(file), gunzip);
+  }
+
+  async code(file: string): Promise<WebAssembly.Module> {
+    const url = this.#url(file);
+    if (!this.kept.has(url)) this.kept.set(url, await WebAssembly.compile(await this.bytes(file)));
+    return this.kept.get(url)!;
+  }
+
+  /** Fetches the archives that every run needs, and takes up those that an earlier visit used. */
+  loadArchives(): Promise<unknown> {
+    return Promise.all(this.#manifest.archives.map((archive) => {
+      const url = this.#url(archive.file);
+      if (!archive.eager) return this.#recall(url);
+      return this.#load(url, async (body) => whole(archive, await readAll(body)));
+    }));
+  }
+
+  /** Fetches data files ahead of their use. One that fails is tried again when Python opens it. */
+  prefetch(paths: string[]): Promise<unknown> {
+    const urls = paths.filter((path) => path in this.#manifest.data).map((path) => this.#dataUrl(path));
+    const missing = urls.filter((url) => !this.kept.has(url));
+    return Promise.allSettled(
+      missing.map(async (url) => this.kept.set(url, await readAll(await this.#fetch(url)))),
+    );
+  }
+
+  archive(archive: Archive): Uint8Array {
+    const url = this.#url(archive.file);
+    return this.#block(url, archive.size, (bytes) => this.#unsaved.set(url, whole(archive, bytes)));
+  }
+
+  data(path: string): Uint8Array {
+    return this.#block(this.#dataUrl(path), this.#manifest.data[path][0]);
+  }
+
+  /** Caches what is new, and evicts the files of other versions of the site. */
+  async save(): Promise<void> {
+    const fresh = [...this.#unsaved];
+    this.#unsaved.clear();
+    const cache = await this.#cache;
+    if (!cache || fresh.length === 0) return;
+    const { script, interpreter, image, extensions, archives } = this.#manifest;
+    const files = [
+      script,
+      interpreter,
+      image,
+      ...Object.values(extensions),
+      ...archives.map(({ file }) => file),
+    ];
+    const current = new Set([this.manifestUrl, ...files.map((file) => this.#url(file))]);
+    try {
+      for (const request of await cache.keys()) if (!current.has(request.url)) await cache.delete(request);
+      await Promise.all(fresh.map(([url, bytes]) => cache.put(url, new Response(bytes))));
+    } catch {
+      // Storage is full: the next visit downloads again.
+    }
+  }
+
+  #url(file: string): string {
+    return new URL(file, this.manifestUrl).href;
+  }
+
+  #dataUrl(path: string): string {
+    const version = this.#manifest.data[path][1];
+    return new URL(`./${path.split("/").map(encodeURIComponent).join("/")}?v=${version}`, this.root).href;
+  }
+
+  /** `decode` throws on a damaged file, such as a firewall's page, so that it is never kept. */
+  async #load(url: string, decode: (body: ReadableStream<Bytes>) => Promise<Bytes>): Promise<Bytes> {
+    await this.#recall(url);
+    if (!this.kept.has(url)) {
+      // The second try passes the browser's own cache, which may hold the damaged copy.
+      const bytes = await this.#fetch(url).then(decode).catch(() => this.#fetch(url, "reload").then(decode));
+      this.kept.set(url, bytes);
+      this.#unsaved.set(url, bytes);
+    }
+    return this.kept.get(url) as Bytes;
+  }
+
+  async #recall(url: string): Promise<void> {
+    if (this.kept.has(url)) return;
+    try {
+      const response = await (await this.#cache)?.match(url);
+      if (response) this.kept.set(url, new Uint8Array(await response.arrayBuffer()));
+    } catch {
+      // An entry that cannot be read is as good as absent.
+    }
+  }
+
+  async #fetch(url: string, cache: RequestCache = "default"): Promise<ReadableStream<Bytes>> {
+    const response = await fetch(url, { cache });
+    if (!response.ok) throw new Error(`${url}: ${response.status}`);
+    const transform = (chunk: Bytes, stream: TransformStreamDefaultController<Bytes>) => {
+      this.watcher.progress();
+      stream.enqueue(chunk);
+    };
+    return response.body!.pipeThrough(new TransformStream({ transform }));
+  }
+
+  #block(url: string, size: number, accept?: (bytes: Bytes) => void): Bytes {
+    if (this.kept.has(url)) return this.kept.get(url) as Bytes;
+    this.watcher.blocked(true);
+    try {
+      const request = new XMLHttpRequest();
+      request.open("GET", url, false);
+      request.responseType = "arraybuffer";
+      request.timeout = BLOCKING_TIMEOUT + size / SLOWEST_BYTES_PER_MS;
+      request.send();
+      if (request.status !== 200) throw new Error(String(request.status));
+      const bytes = new Uint8Array(request.response as ArrayBuffer);
+      accept?.(bytes);
+      this.kept.set(url, bytes);
+      return bytes;
+    } catch (error) {
+      this.failure = `${url}: ${error}`;
+      throw error;
+    } finally {
+      this.watcher.blocked(false);
+    }
+  }
+}
+
+async function readAll(body: ReadableStream<Bytes>): Promise<Bytes> {
+  return new Uint8Array(await new Response(body).arrayBuffer());
+}
+
+function whole(archive: Archive, bytes: Bytes): Bytes {
+  if (bytes.length !== archive.size) throw new Error(`${archive.file} is damaged`);
+  return bytes;
+}
