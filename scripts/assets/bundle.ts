@@ -1,24 +1,8 @@
 /** Bundles the page's code: `bundle.ts SOURCE OUT`. Every file's name changes with its content. */
 
-import { build, type BuildOptions, type Plugin, stop } from "esbuild";
+import { build, type BuildOptions, stop } from "esbuild";
 
 const [source, out] = Deno.args;
-
-const absent: Plugin = {
-  name: "absent",
-  setup(bundler) {
-    bundler.onResolve(
-      { filter: /^\.\/\w+\/index\.(ts|css)$/ },
-      ({ path, resolveDir }) =>
-        Deno.stat(`${resolveDir}/${path}`).then(() => undefined, () => ({ path, namespace: "absent" })),
-    );
-    bundler.onLoad({ filter: /./, namespace: "absent" }, ({ path }) => {
-      const name = path.split("/")[1];
-      if (path.endsWith(".css")) return { contents: "", loader: "css" };
-      return { contents: `export function mount${name[0].toUpperCase()}${name.slice(1)}() {}` };
-    });
-  },
-};
 
 const shared: BuildOptions = {
   bundle: true,
@@ -39,7 +23,6 @@ try {
     splitting: true,
     define: { WORKER_FILE: JSON.stringify(workerPath.split("/").at(-1)) },
     loader: { ".woff2": "file", ".svg": "dataurl" },
-    plugins: [absent],
   });
   await build({
     ...shared,

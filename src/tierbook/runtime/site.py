@@ -67,6 +67,7 @@ def add_python(result: Pack, settings: Settings, data_files: Mapping[str, Path])
 
     # A course's module may import a large package, which waits until a page asks for it.
     warm = [] if settings.packages else [module.stem for module in settings.modules]
+    warm.insert(0, "tierbook.runner.exercises")
     data_versions = {path: size_and_version(file) for path, file in sorted(data_files.items())}
     manifest = json.dumps({**runtime["manifest"], "data": data_versions, "warm": warm}, separators=(",", ":"))
     result.python = f"{FOLDER}/{add('manifest', gzip.compress(manifest.encode(), 6, mtime=0))}"

@@ -15,6 +15,11 @@ export interface RunOptions<Event> {
   timeLimit?: number;
 }
 
+interface Request {
+  action: string;
+  [key: string]: unknown;
+}
+
 interface Page {
   setup: string[];
   files: string[];
@@ -23,16 +28,19 @@ interface Page {
 let session: Session | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 let waiting = 0;
-/** The setup that the session has been warmed for. */
-let warmed: string | undefined;
+/** The requests that this session has rehearsed. */
+const rehearsed = new Set<string>();
 
-/** Starts Python in the background once `element` is about a screen away, unless the reader is saving data. */
-export function warmWhenNear(element: Element, signal: AbortSignal): void {
+/**
+ * Starts Python in the background once `element` is about a screen away, unless the reader is saving data.
+ * A `rehearsal` is then run once and its response dropped, so that whatever it needs is loaded.
+ */
+export function warmWhenNear(element: Element, signal: AbortSignal, rehearsal?: Request): void {
   if ((navigator as { connection?: { saveData?: boolean } }).connection?.saveData || signal.aborted) return;
   const observer = new IntersectionObserver((entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     observer.disconnect();
-    warm();
+    warm(rehearsal);
   }, { rootMargin: "150% 0px" });
   observer.observe(element);
   signal.addEventListener("abort", () => observer.disconnect());
@@ -40,7 +48,7 @@ export function warmWhenNear(element: Element, signal: AbortSignal): void {
 
 /** Sends the runner a request, with the page's setup. A Python exception comes back as `{error}`. */
 export function run<T, Event = Record<string, unknown>>(
-  request: { action: string; [key: string]: unknown },
+  request: Request,
   { signal, onEvent, onPhase, timeLimit = site.timeLimit }: RunOptions<Event> = {},
 ): Promise<T> {
   const { setup, files } = currentPage();
@@ -76,14 +84,14 @@ export function run<T, Event = Record<string, unknown>>(
 }
 
 /** Does ahead of time what a first run would wait for: the start, the imports and the page's setup. */
-function warm(): void {
+function warm(rehearsal?: Request): void {
   const { setup, files } = currentPage();
   queue = queue.then(async () => {
     if (waiting > 0) return;
     const ready = await readySession(files);
-    const request = JSON.stringify({ action: "bridge.warm", setup, modules: await ready.ready });
-    if (waiting > 0 || warmed === request) return;
-    warmed = request;
+    const request = JSON.stringify({ setup, ...rehearsal ?? { action: "bridge.warm", modules: await ready.ready } });
+    if (waiting > 0 || rehearsed.has(request)) return;
+    rehearsed.add(request);
     await ready.run({ request, files, timeLimit: site.timeLimit, onEvent() {}, onPhase() {} });
   }).catch(() => {}); // A run tries again, and reports what goes wrong.
 }
@@ -95,7 +103,7 @@ async function readySession(files: string[]): Promise<Session> {
     } catch (error) {
       throw new PythonFailure("load", String(error)); // Such as a page opened from a file, with no host.
     }
-    warmed = undefined;
+    rehearsed.clear();
   }
   await session.ready;
   return session;

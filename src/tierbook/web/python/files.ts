@@ -23,8 +23,7 @@ interface FileSystem {
   ErrnoError: new (code: number) => Error;
 }
 
-// Read-only, so that no run spoils a file for the next.
-const READ_ONLY_FILE = 0o100444;
+const REGULAR_FILE = 0o100644;
 const EIO = 29;
 
 /** Gives a function that adds a file, whose contents `read` supplies when Python opens it. */
@@ -41,13 +40,13 @@ export function lazyFiles(engine: Engine): (path: string, size: number, read: ()
     const node = fs.filesystems.MEMFS.createNode(
       folders.get(folder)!,
       path.slice(slash + 1),
-      READ_ONLY_FILE,
+      REGULAR_FILE,
       0,
     );
     const operations = node.stream_ops;
     const open = () => {
       try {
-        node.contents = read();
+        if (node.usedBytes > 0) node.contents = read(); // Opening to overwrite has already emptied it.
       } catch {
         throw new fs.ErrnoError(EIO); // Any other exception would be fatal to Python.
       }
