@@ -25,9 +25,20 @@ theme:
 
 markdown_extensions:
   - admonition
+  - attr_list
   - pymdownx.superfences
 
 plugins:
   - search
   - tierbook:
-      modules: [src/fitting]
+      modules: [src/fitting, src/course_data.py]
+
+nav:
+  - Home: index.md
+  - Lines, Curves and Boundaries:
+      - lines/index.md
+      - lines/fitting-a-line.md
+  - Glossary: glossary.md
+  - Guide:
+      - guide/explore.md
+      - guide/fitting.md

@@ -86,7 +86,7 @@ def true_temperature(hour: Any) -> Any:
     return 16 + 6 * np.sin((hour - 9) * np.pi / 12)
 
 
-def thermometer(seed: int = 0) -> tuple[Points, Points]:
+def thermometer(seed: int = 2) -> tuple[Points, Points]:
     """Simulated readings of that day: ten to fit, two hours apart, and forty at random hours between."""
     random = np.random.RandomState(seed)
 
