@@ -3,10 +3,12 @@
 Run: python scripts/benchmarks/fitting_speed.py
 """
 
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib import import_module
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -93,6 +95,25 @@ def peak_memory(call: Call) -> int:
     return peak
 
 
+def in_pyodide() -> dict[str, float]:
+    """Best times, in milliseconds, in the readers' Python, where a drag leaves about 16 for each frame."""
+    sys.path.append(str(ROOT / "tests"))
+    setup = (
+        "from timeit import repeat, timeit; import fitting\n"
+        "x = numpy.arange(20) / 3; y = x + numpy.sin(9 * x)\n"
+        "def best(call): return 1000 * min(repeat(call, number=1, repeat=200))"
+    )
+    jobs = {
+        "First line, with its imports": "1000 * timeit(lambda: fitting.fit_line(x, y).slope, number=1)",
+        "Line": "best(lambda: fitting.fit_line(x, y).slope)",
+        "Line, with residuals": "best(lambda: fitting.fit_line(x, y).residuals)",
+        "Degree 9": "best(lambda: fitting.fit_polynomial(x, y, 9).residuals)",
+        "Quantile": "best(lambda: fitting.fit_quantile(x, y, 0.9).slope)",
+        "Logistic": "best(lambda: fitting.fit_logistic(x, y > 3).slope)",
+    }
+    return dict(import_module("support.fitting_in_pyodide").evaluate(setup, jobs))
+
+
 def main() -> None:
     print("| Job | fitting, ms | Peer | Peer, ms | Times as fast |\n|---|---|---|---|---|")
     for job, ours, peer, theirs in races():
@@ -107,6 +128,10 @@ def main() -> None:
         few, many = (read(partial(fit, *table(rows, 1)), "residuals") for rows in (250_000, 1_000_000))
         short, long = best_times(few, many)
         print(f"| {fit.__name__} | {long / short:.1f}x | {peak_memory(many) / peak_memory(few):.1f}x |")
+
+    print("\n| 20 points in Pyodide | ms |\n|---|---|")
+    for job, milliseconds in in_pyodide().items():
+        print(f"| {job} | {milliseconds:.2f} |")
 
 
 if __name__ == "__main__":
