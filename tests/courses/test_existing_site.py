@@ -14,6 +14,7 @@ EXTENSIONS = [
     {"pymdownx.tabbed": {"alternate_style": True}},
     {"toc": {"permalink": True}},
 ]
+POST = "---\ndate: 2024-01-01\n---\n{}\n\n<!-- more -->\n\nRest.\n"
 PLAIN = """
     # Plain
 
@@ -55,7 +56,7 @@ def configure(course, plugins, extensions=()):
             "includes/part.md": "Included.\n",
             "docs/plain.md": PLAIN,
             "docs/blog/index.md": "# Blog\n",
-            "docs/blog/posts/a.md": "---\ndate: 2024-01-01\n---\n# Post\n\nFirst.\n\n<!-- more -->\n\nRest.\n",
+            "docs/blog/posts/a.md": POST.format("# Post\n\nFirst."),
         }
     )
 
@@ -128,7 +129,7 @@ def test_a_blogs_excerpts_are_finished_too(course):
     configure(course, ["search", "blog", "tierbook"]).write(
         {
             "docs/index.md": "# Home\n\n$$ a \\label{eq-a} $$",
-            "docs/blog/posts/a.md": "---\ndate: 2024-01-01\n---\n# On $x$\n\n{= 1 + 1} in [](#eq-a).\n\n<!-- more -->\n\nRest.\n",
+            "docs/blog/posts/a.md": POST.format("# On $x$\n\n{= 1 + 1} in [](#eq-a)."),
         }
     ).build()
     assert "2 in Equation 1." in BeautifulSoup(course.html("blog"), "html.parser").get_text()

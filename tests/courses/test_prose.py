@@ -34,7 +34,8 @@ def test_a_value_is_text_in_prose_and_in_maths(course):
 def test_formulas_survive_their_surroundings(course):
     page = page_of(
         course,
-        "*a $x_1 * y_2$ b* and **$a*b$**\n\n| $|x|$ | b |\n|---|---|\n| 1 | 2 |\n\n- $a_1$\n\n    $$\n    a\n    - b\n    $$\n\n"
+        "*a $x_1 * y_2$ b* and **$a*b$**\n\n| $|x|$ | b |\n|---|---|\n| 1 | 2 |\n\n"
+        "- $a_1$\n\n    $$\n    a\n    - b\n    $$\n\n"
         "!!! note\n    $\\{x\\}$\n\n> $$\n> q\n> $$\n\nIt costs \\$5, or $5-$10.",
     )
     found = [(math.find_parent(["em", "strong", "th", "li", "div", "blockquote"]).name, math.get_text())
@@ -59,7 +60,8 @@ def test_macros_apply_to_the_whole_course(course):
 def test_blocks_nest_in_lists_quotes_and_each_other(course):
     page = page_of(
         course,
-        "1. One\n\n    /// example\n    Outer\n\n    //// key-idea\n    - Inner\n\n        ```python\n        x = 1\n        ```\n"
+        "1. One\n\n    /// example\n    Outer\n\n    //// key-idea\n"
+        "    - Inner\n\n        ```python\n        x = 1\n        ```\n"
         "    ////\n    ///\n\n2. Two\n\n> /// open-question\n> Why?\n> ///\n",
     )
     assert (

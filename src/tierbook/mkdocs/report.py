@@ -1,5 +1,6 @@
 """Telling the author, or CI, what is wrong and how far the build has come."""
 
+import logging
 import os
 import sys
 import textwrap
@@ -8,6 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tierbook.course.problems import Problem
+
+log = logging.getLogger("mkdocs.plugins.tierbook")
 
 
 def print_problems(problems: Sequence[Problem], root: Path) -> None:
@@ -44,4 +47,4 @@ class Progress:
     def __call__(self, done: int, total: int, title: str) -> None:
         if time.monotonic() - self.last > 2:
             self.last = time.monotonic()
-            print(f"{self.activity}: {done} of {total} ({title.replace(':', ', line ')})", file=sys.stderr)
+            log.info(f"{self.activity}: {done} of {total} ({title.replace(':', ', line ')})")
