@@ -22,7 +22,7 @@ def print_course(config_file: Path, edition: Edition, output: Path | None, progr
             build = full_build(config_file, Path(folder))
             if not build:
                 raise SystemExit(1)
-            book = Book(_site(build, Path(folder)), edition)
+            book = Book(describe_site(build, Path(folder)), edition)
             click.echo("Printing, and numbering the pages", err=True)
             pdf = book.print(chromium)
             output.parent.mkdir(parents=True, exist_ok=True)
@@ -34,7 +34,7 @@ def print_course(config_file: Path, edition: Edition, output: Path | None, progr
     click.echo(f"Wrote {output}: {count_pages(output)} pages.")
 
 
-def _site(build: Build, folder: Path) -> Site:
+def describe_site(build: Build, folder: Path) -> Site:
     config = build.config
     pages = (file.page for file in build.files if file.page)
     return Site(

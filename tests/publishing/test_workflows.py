@@ -1,0 +1,36 @@
+import shutil
+import subprocess
+
+import pytest
+import yaml
+from support.courses import REPOSITORY
+
+from tierbook.cli.scaffold import TEMPLATE
+
+WORKFLOWS = [REPOSITORY / ".github/workflows/publish.yml", TEMPLATE / "dot-github/workflows/publish.yml"]
+
+
+@pytest.fixture
+def actionlint():
+    folder = REPOSITORY / ".cache/actionlint"
+    if not (shutil.which("actionlint") or folder.exists()) and shutil.which("micromamba"):
+        install = ["micromamba", "create", "-qy", "-p", folder, "-c", "conda-forge", "actionlint"]
+        subprocess.run(install, capture_output=True, timeout=300)
+    program = shutil.which("actionlint") or shutil.which("actionlint", path=folder / "bin")
+    return program or pytest.skip("actionlint is not on PATH, and micromamba could not install it")
+
+
+def test_actionlint_finds_nothing(actionlint):
+    result = subprocess.run([actionlint, *WORKFLOWS], capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (0, "")
+
+
+@pytest.mark.parametrize("path", WORKFLOWS, ids=["repository", "scaffold"])
+def test_only_the_deployment_may_write_and_it_runs_no_code(path):
+    workflow = yaml.safe_load(path.read_text("utf-8"))
+    jobs = workflow["jobs"]
+    assert workflow["permissions"] == {}
+    assert [name for name, job in jobs.items() if "write" in job["permissions"].values()] == ["deploy"]
+    assert [step["uses"].partition("@")[0] for step in jobs["deploy"]["steps"]] == ["actions/deploy-pages"]
+    assert jobs["deploy"]["if"] == "needs.build.outputs.publish == 'true'"
+    assert {"run": "tierbook check"} in jobs["build"]["steps"]
