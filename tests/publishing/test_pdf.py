@@ -29,7 +29,7 @@ FILES = {
         leverage
         :   A pull.
     """,
-    "docs/lines/index.md": '---\nchapter: 1\n---\n# Lines </style> "and" more\n',
+    "docs/lines/index.md": '---\nchapter: 1\n---\n# Lines &lt;/style&gt; "and" more\n',
     "docs/lines/a fit é.md": """
         # Fitting
 

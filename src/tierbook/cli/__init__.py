@@ -43,7 +43,7 @@ config_option = click.option(
 
 @click.group(
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Exit codes: 0 for success, 1 for problems in the course or a failure, 2 for a wrong command line.",
+    epilog="Exit codes: 0 for success, 1 for a problem or a failure, 2 for a wrong command line.",
 )
 @click.version_option(package_name="tierbook", message="tierbook %(version)s")
 def main() -> None:

@@ -48,7 +48,7 @@ def test_a_local_install_travels_with_the_course(tmp_path):
     requirement = (tmp_path / "requirements.txt").read_text().splitlines()[-1]
     assert requirement.startswith("./vendor/")
     with zipfile.ZipFile(tmp_path / requirement) as wheel:
-        assert "tierbook/cli/scaffold/template/mkdocs.yml" in wheel.namelist()
+        assert "tierbook/cli/scaffold/new-course/mkdocs.yml" in wheel.namelist()
         checkout = str(Path(__file__).parents[3]).encode()
         assert [name for name in wheel.namelist() if checkout in wheel.read(name)] == []
 

@@ -9,7 +9,7 @@ import click
 from tierbook.cli import CONFIG_NAMES
 from tierbook.cli.scaffold.origin import public_address, repack
 
-TEMPLATE = Path(__file__).with_name("template")
+TEMPLATE = Path(__file__).with_name("new-course")
 REQUIREMENTS = """\
 # The Tierbook that this course was started with. Keep it an address or a file:
 # a package of that name in a registry may be a stranger's.
