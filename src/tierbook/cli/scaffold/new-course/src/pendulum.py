@@ -8,7 +8,8 @@ GRAVITY = 9.81  # metres per second squared
 
 def period(length: ArrayLike, gravity: float = GRAVITY) -> NDArray[np.float64]:
     """Seconds for one small swing, there and back, on a string of `length` metres."""
-    return 2 * np.pi * np.sqrt(np.asarray(length, dtype=float) / gravity)
+    seconds: NDArray[np.float64] = 2 * np.pi * np.sqrt(np.asarray(length) / gravity)
+    return seconds
 
 
 def timings() -> NDArray[np.float64]:
