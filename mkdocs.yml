@@ -38,6 +38,11 @@ nav:
   - Lines, Curves and Boundaries:
       - lines/index.md
       - lines/fitting-a-line.md
+      - lines/by-hand.md
+      - lines/curves.md
+      - lines/intervals.md
+      - lines/boundaries.md
+      - lines/lab.ipynb
   - Glossary: glossary.md
   - Guide:
       - guide/explore.md
