@@ -42,8 +42,17 @@ nav:
       - lines/curves.md
       - lines/intervals.md
       - lines/boundaries.md
-      - lines/lab.ipynb
   - Glossary: glossary.md
   - Guide:
+      - guide/chapters.md
+      - guide/citations.md
+      - guide/exercises.md
       - guide/explore.md
       - guide/fitting.md
+      - guide/maths.md
+      - guide/mistakes.md
+      - guide/options.md
+      - guide/progress.md
+      - guide/references.md
+      - guide/styling.md
+      - guide/values.md
