@@ -8,7 +8,8 @@ from concurrent.futures import Future, as_completed
 from pathlib import Path
 
 from tierbook.course.settings import Settings
-from tierbook.execution import facts, installation, pools
+from tierbook.execution import installation, pools
+from tierbook.execution.facts import PATH_KINDS, Fact, Kind, state
 from tierbook.execution.jobs import Job, Outcome
 from tierbook.execution.records import Record, read_transcript
 from tierbook.execution.store import Store, digest
@@ -43,7 +44,8 @@ class Executor:
         with self._lock:
             self._context, self._environment = context, environment
             self._earlier, self._records = self._records, {}
-            self._states: dict[tuple[facts.Kind, str], str] = {}
+            self._states: dict[tuple[Kind, str], str] = {}
+            self._confirmed: set[Fact] = set()
             self._outdated: set[str] = set()
             self._futures: dict[str, Future[Outcome]] = {}
             self._unfinished: dict[Future[Outcome], str] = {}
@@ -75,15 +77,14 @@ class Executor:
             key = self._key(self._encode(job))
             return self._find(key) is not None and key not in self._outdated
 
+    def facts(self) -> set[Fact] | None:
+        """All that this build's outcomes rest on, or None if some of that is not known."""
+        with self._lock:
+            return self._facts() if all(record.repeatable for record in self._records.values()) else None
+
     def dependencies(self) -> set[Path]:
         """The files and folders that this build's jobs read, listed or looked for."""
-        with self._lock:
-            subjects = {
-                subject
-                for record in self._records.values()
-                for kind, subject, _ in record.facts
-                if kind in facts.PATH_KINDS
-            }
+        subjects = {subject for kind, subject, _ in self._facts() if kind in PATH_KINDS}
         return {Path(os.path.normpath(self._settings.root / subject)) for subject in subjects}
 
     def close(self) -> None:
@@ -93,6 +94,10 @@ class Executor:
             self._store.prune(self._in_use)
             Store(self._settings.cache / "bytecode").prune()
             self._has_written = False
+
+    def _facts(self) -> set[Fact]:
+        with self._lock:
+            return set().union(*(record.facts for record in self._records.values()))
 
     @staticmethod
     def _encode(job: Job) -> bytes:
@@ -148,14 +153,14 @@ class Executor:
         return record
 
     def _holds(self, record: Record) -> bool:
-        return record.repeatable and all(
-            self._state(kind, subject) == state for kind, subject, state in record.facts
-        )
-
-    def _state(self, kind: facts.Kind, subject: str) -> str:
-        if (kind, subject) not in self._states:
-            self._states[kind, subject] = facts.state(kind, subject, self._settings.root, self._environment)
-        return self._states[kind, subject]
+        for fact in record.facts - self._confirmed:
+            kind, subject, noted = fact
+            if (kind, subject) not in self._states:
+                self._states[kind, subject] = state(kind, subject, self._settings.root, self._environment)
+            if self._states[kind, subject] != noted:
+                return False
+            self._confirmed.add(fact)
+        return record.repeatable
 
     def _pool(self, warmth: str) -> pools.ForkingPool | pools.SpawningPool:
         if warmth not in self._pools or not self._pools[warmth].is_open:

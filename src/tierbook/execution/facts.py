@@ -3,10 +3,13 @@
 No fact holds a time, and paths in the course are relative, so a cache is good in another checkout.
 """
 
+# Every rebuild finds every fact again, and `Path` would be most of the cost.
+# ruff: noqa: PTH116, PTH118, PTH123
+
 import os
 import stat
 from collections.abc import Mapping
-from hashlib import file_digest
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
@@ -25,24 +28,28 @@ def state(kind: Kind, subject: str, root: Path, environment: Mapping[str, str]) 
     if kind == "variables":
         return _summary(list(environment))
     try:
-        return _path_state(kind, root / subject)
+        return _path_state(kind, os.path.join(root, subject))
     except (OSError, ValueError) as error:
         return type(error).__name__
 
 
-def _path_state(kind: Kind, path: Path) -> str:
+def _path_state(kind: Kind, path: str) -> str:
     if kind == "listing":
-        return _summary([f"{entry.name} {entry.is_dir()}" for entry in path.iterdir()])
+        with os.scandir(path) as entries:
+            return _summary([f"{entry.name} {entry.is_dir()}" for entry in entries])
     if kind == "data":
-        files = (file for file in path.rglob("*") if file.suffix not in _PAGES and file.is_file())
-        return _summary([f"{file.relative_to(path)} {_path_state('content', file)}" for file in files])
-    status = path.stat()
+        files = (file for file in Path(path).rglob("*") if file.suffix not in _PAGES and file.is_file())
+        return _summary([f"{file.relative_to(path)} {_path_state('content', str(file))}" for file in files])
+    status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):
         return "folder" if stat.S_ISDIR(status.st_mode) else "special"
     if kind == "presence":
         return f"file {status.st_size}"
-    with path.open("rb") as file:
-        return f"file {file_digest(file, 'sha256').hexdigest()[:32]}"
+    content = sha256()
+    with open(path, "rb", buffering=0) as file:
+        while chunk := file.read(1 << 16):
+            content.update(chunk)
+    return f"file {content.hexdigest()[:32]}"
 
 
 def _summary(items: list[str]) -> str:

@@ -53,15 +53,15 @@ def fingerprint() -> str:
     for folder in _package_folders():
         with suppress(OSError):
             # The names of the metadata folders hold the versions.
-            entries = sorted(Path(folder).iterdir(), key=str)
-            parts += [entry.name + _commit(entry) for entry in entries if entry.name != "__pycache__"]
+            names = sorted(set(os.listdir(folder)) - {"__pycache__"})  # noqa: PTH208
+            parts += [name + _commit(folder, name) for name in names]
     return digest(os.fsencode("\0".join(parts)))
 
 
-def _commit(metadata: Path) -> str:
+def _commit(folder: str, name: str) -> str:
     """A library installed from version control changes under one version number."""
-    origin = metadata / "direct_url.json"
-    text = origin.read_text("utf-8") if metadata.suffix == ".dist-info" and origin.exists() else ""
+    origin = f"{folder}/{name}/direct_url.json"
+    text = Path(origin).read_text("utf-8") if name.endswith(".dist-info") and os.access(origin, os.R_OK) else ""
     return text if "vcs_info" in text else ""
 
 

@@ -6,6 +6,7 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from tierbook.course.settings import Settings
 from tierbook.execution.facts import Fact
@@ -20,29 +21,29 @@ _NOT_ROLES = ("<frozen ", "<string>", "<unknown>", "<decorator-gen", "<__array_f
 @dataclass(frozen=True)
 class Record:
     outcome: Outcome
-    facts: list[Fact]
+    facts: frozenset[Fact]
     repeatable: bool = True  # false where the facts may not be all that it depended on
 
     def encode(self) -> bytes:
-        return json.dumps([self.outcome.value, self.outcome.data_files, self.facts]).encode()
+        return json.dumps([self.outcome.value, self.outcome.data_files, sorted(self.facts)]).encode()
 
     @classmethod
     def decode(cls, data: bytes) -> "Record":
         value, data_files, facts = json.loads(data)
-        return cls(Outcome(value, None, tuple(data_files)), facts)
+        return cls(Outcome(value, None, tuple(data_files)), frozenset(map(tuple, facts)))
 
 
 def read_transcript(transcript: bytes, settings: Settings) -> Record:
     """Make a record of what a job's process wrote: lines of JSON and, if it hung or crashed, a stack dump."""
-    facts: list[Fact] = []
+    noted: list[Fact] = []
     repeatable, value, dump = True, None, []
     for line in transcript.split(b"\n")[:-1]:
         if not line.startswith(b"["):
             dump.append(line)
             continue
-        match json.loads(line):
+        match _message(line):
             case ["fact", kind, subject, state]:
-                facts.append((kind, subject, state))
+                noted.append((kind, subject, state))
             case ["unrepeatable"]:
                 repeatable = False
             case ["result", result]:
@@ -50,6 +51,8 @@ def read_transcript(transcript: bytes, settings: Settings) -> Record:
     if value is None:
         value = {"error": _sudden_end(dump, settings.time_limit)}
         repeatable = repeatable and value["error"]["type"] == "TimeoutError"
+    read = {subject for kind, subject, _ in noted if kind == "content"}
+    facts = frozenset(fact for fact in noted if fact[0] != "presence" or fact[1] not in read)
     data_files = _data_files(facts, settings)
     if value.get("error"):
         return Record(
@@ -58,7 +61,14 @@ def read_transcript(transcript: bytes, settings: Settings) -> Record:
     return Record(Outcome(value, None, data_files), facts, repeatable)
 
 
-def _data_files(facts: list[Fact], settings: Settings) -> tuple[str, ...]:
+def _message(line: bytes) -> Any:
+    try:
+        return json.loads(line)
+    except ValueError:  # The watchdog may break in at any byte.
+        return ["unrepeatable"]
+
+
+def _data_files(facts: frozenset[Fact], settings: Settings) -> tuple[str, ...]:
     read = {
         Path(os.path.normpath(settings.root / subject))
         for kind, subject, state in facts

@@ -10,7 +10,6 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import Collection, QuadMesh, TriMesh
@@ -20,7 +19,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import TightLayoutEngine
 from matplotlib.lines import Line2D
 
-from tierbook.execution.figures import markup
+from tierbook.execution.figures import markup, ticks
 from tierbook.execution.figures.renderer import PIXELS_A_POINT, Renderer
 
 # Past these, an artist is lighter as a bitmap.
@@ -110,7 +109,8 @@ def _prepare(axes: Axes, undo: ExitStack) -> None:
             undo.enter_context(_replaced(artist, "draw", stand_in))
     if axes.name == "rectilinear":
         for axis in (axes.xaxis, axes.yaxis):
-            undo.enter_context(_replaced(axis, "_update_ticks", _remembering_ticks(axis)))
+            for method, quicker in ticks.stand_ins(axis).items():
+                undo.enter_context(_replaced(axis, method, quicker))
 
 
 def _shows_values(artist: Any) -> bool:
@@ -182,18 +182,3 @@ def _sole_colour(artist: Any) -> tuple[float, ...] | None:
 
 def _has_markers(line: Line2D) -> bool:
     return str(line.get_marker()).strip().lower() not in ("none", "")
-
-
-def _remembering_ticks(axis: Axis) -> Callable[[], Any]:
-    """Matplotlib works out an axis's ticks afresh for each thing that it places: a quarter of a drawing."""
-    update = getattr(axis, "_update_ticks", list)
-    last: dict[tuple[float, ...], Any] = {}
-
-    def ticks() -> Any:
-        view = (*axis.get_view_interval(), *axis.axes.bbox.size)
-        if view not in last:
-            last.clear()
-            last[view] = update()
-        return last[view]
-
-    return ticks

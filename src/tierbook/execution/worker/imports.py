@@ -69,13 +69,16 @@ class CourseFinder:
         return sys.path
 
     def _search(self, name: str, folders: list[str]) -> ModuleSpec | None:
-        stem = name.rpartition(".")[2]
+        with self._watcher.paused():  # it lists whole folders, but only this name matters
+            spec = PathFinder.find_spec(name, folders)
         for folder in folders:
             if not f"{folder}{os.sep}".startswith(library_prefixes()):
-                for candidate in (stem, f"{stem}/__init__.py", f"{stem}.py"):
-                    self._watcher.note("presence", f"{folder or '.'}/{candidate}")
-        with self._watcher.paused():  # it lists whole folders, but only these names matter
-            return PathFinder.find_spec(name, folders)
+                stem = f"{folder or '.'}{os.sep}{name.rpartition('.')[2]}"
+                if os.path.isdir(stem):  # noqa: PTH112 - the watcher notes this look too
+                    self._watcher.note("presence", f"{stem}/__init__.py")
+                if spec is None or spec.origin != f"{stem}.py":
+                    self._watcher.note("presence", f"{stem}.py")
+        return spec
 
     def _is_allowed(self, file: Path) -> bool:
         course = self._course

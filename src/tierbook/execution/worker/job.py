@@ -14,8 +14,6 @@ from tierbook.execution.worker.imports import CourseFinder
 from tierbook.execution.worker.watch import Watcher
 from tierbook.runner.errors import describe
 
-CLOCK_RESTARTED = b'["clock"]\n'
-
 
 class Sandbox:
     """Keeps jobs from affecting each other and makes them repeatable. It is no defence against malice."""
@@ -26,7 +24,7 @@ class Sandbox:
         self.course = course
         self.watcher = Watcher(course, self._say)
         self.finder = CourseFinder(course, self.watcher)
-        self._pipe = -1
+        self._transcript = self._pulse = -1
         Sandbox.current = self
 
     def prepare(self) -> None:
@@ -36,12 +34,13 @@ class Sandbox:
         sys.argv[:] = [""]
         _seed()
 
-    def run(self, job: bytes, pipe: int) -> NoReturn:
-        self._pipe = pipe
+    def run(self, job: bytes, transcript: int, pulse: int) -> NoReturn:
+        """The parent waits on `pulse`: a byte asks for more time, and its closing says that we have ended."""
+        self._transcript, self._pulse = transcript, pulse
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._detach)
-        faulthandler.enable(pipe, all_threads=False)
-        self.restart_clock()
+        faulthandler.enable(transcript, all_threads=False)
+        self._start_watchdog()
         random.seed(0)  # forking reseeds it
         gc.set_threshold(50_000)
         gc.enable()
@@ -59,9 +58,13 @@ class Sandbox:
         os._exit(0)
 
     def restart_clock(self) -> None:
-        """Allow the time limit from now. The watchdog is a C thread: no `except` or busy library stops it."""
-        self._write(CLOCK_RESTARTED)
-        faulthandler.dump_traceback_later(self.course.time_limit, file=self._pipe, exit=True)
+        """Allow the whole time limit again."""
+        os.write(self._pulse, b".")
+        self._start_watchdog()
+
+    def _start_watchdog(self) -> None:
+        """It is a C thread, so no `except` or busy library can stop it from naming the line that hangs."""
+        faulthandler.dump_traceback_later(self.course.time_limit, file=self._transcript, exit=True)
 
     def _say(self, *message: Any) -> None:
         self._write(f"{json.dumps(message)}\n".encode())
@@ -69,11 +72,12 @@ class Sandbox:
     def _write(self, data: bytes) -> None:
         rest = memoryview(data)
         while rest:
-            rest = rest[os.write(self._pipe, rest) :]
+            rest = rest[os.write(self._transcript, rest) :]
 
     def _detach(self) -> None:
-        """A process that the job forks must neither write to the pipe nor hold it open."""
-        os.dup2(2, self._pipe)
+        """A process that the job forks must neither speak for it nor keep it alive."""
+        for descriptor in (self._transcript, self._pulse):
+            os.dup2(2, descriptor)
 
 
 def _seed() -> None:

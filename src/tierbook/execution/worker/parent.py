@@ -10,15 +10,16 @@ import threading
 import time
 from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, BinaryIO, NoReturn
+from tempfile import TemporaryFile
+from typing import IO, Any, BinaryIO, NoReturn
 
 from tierbook.execution.worker.course import Course
-from tierbook.execution.worker.job import CLOCK_RESTARTED, Sandbox
+from tierbook.execution.worker.job import Sandbox
 from tierbook.runner.plot import capture
 
-_COMMON = ("numpy", "numpy.random", "numpy.typing", "csv", "fractions", "statistics", "encodings.utf_8_sig")
+_COMMON = ("numpy", "numpy.random", "numpy.typing", "csv", "fractions", "statistics", "difflib", "html", "encodings.utf_8_sig")
 _GRACE = 2.0  # seconds that a job has to report its own time-out, before it is killed
 
 
@@ -37,7 +38,7 @@ def main(mode: str, warmth: str, cores: str, course: str) -> NoReturn:
         pipe = os.fdopen(requests, "rb")
         job = pipe.readline()
         threading.Thread(target=lambda: (pipe.read(), os._exit(1)), daemon=True).start()
-        sandbox.run(job, replies)
+        sandbox.run(job, replies, nowhere)
     Parent(sandbox, int(cores), requests, os.fdopen(replies, "wb")).serve()
 
 
@@ -65,7 +66,7 @@ class Child:
     number: bytes
     pid: int
     deadline: float
-    transcript: bytearray = field(default_factory=bytearray)
+    transcript: IO[bytes]  # not a pipe, which would wake the parent for every line
 
 
 class Parent:
@@ -90,8 +91,7 @@ class Parent:
                     if pipe in ready:
                         self._listen(pipe, child)
                     if pipe in self._children and time.monotonic() > child.deadline:
-                        child.transcript += b"\nTimeout\n"
-                        self._finish(pipe)
+                        self._finish(pipe, b"\nTimeout\n")
                 if self._requests in ready:
                     self._accept()
         finally:
@@ -110,6 +110,7 @@ class Parent:
 
     def _fork(self, number: bytes, job: bytes) -> None:
         ours, theirs = os.pipe()
+        transcript = TemporaryFile(buffering=0)  # noqa: SIM115
         pid = os.fork()
         if pid == 0:
             try:
@@ -117,27 +118,28 @@ class Parent:
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
                 for pipe in (ours, self._requests, self._replies.fileno(), *self._children):
                     os.close(pipe)
-                self._sandbox.run(job, theirs)
+                self._sandbox.run(job, transcript.fileno(), theirs)
             finally:
                 os._exit(1)
         os.close(theirs)
-        self._children[ours] = Child(number, pid, time.monotonic() + self._patience)
+        self._children[ours] = Child(number, pid, time.monotonic() + self._patience, transcript)
         self._selector.register(ours, selectors.EVENT_READ)
 
     def _listen(self, pipe: int, child: Child) -> None:
-        data = os.read(pipe, 1 << 16)
-        child.transcript += data
-        if CLOCK_RESTARTED in data:
+        if os.read(pipe, 1 << 10):
             child.deadline = time.monotonic() + self._patience
-        if not data:
+        else:
             self._finish(pipe)
 
-    def _finish(self, pipe: int) -> None:
+    def _finish(self, pipe: int, last_words: bytes = b"") -> None:
         child = self._children.pop(pipe)
         self._selector.unregister(pipe)
         os.close(pipe)
         _kill(child.pid)
-        self._replies.write(b"%b %d\n%b" % (child.number, len(child.transcript), child.transcript))
+        with child.transcript as file:
+            file.seek(0)
+            transcript = file.read() + last_words
+        self._replies.write(b"%b %d\n%b" % (child.number, len(transcript), transcript))
         self._replies.flush()
 
 

@@ -119,7 +119,7 @@ class Watcher:
     def _report(self, kind: facts.Kind, path: str) -> None:
         root = self._course.root
         is_near = f"{path}{os.sep}".startswith(self._root)
-        subject = Path(path).relative_to(root).as_posix() if is_near else path
+        subject = (path[len(self._root) :].replace(os.sep, "/") or ".") if is_near else path
         self._say("fact", kind, subject, facts.state(kind, subject, root, self._environment))
 
     def _note_variable(self, kind: facts.Kind, name: str) -> None:
@@ -174,7 +174,7 @@ def _stamp(kind: facts.Kind, path: str) -> object:
     if kind != "content":
         return None
     try:
-        status = Path(path).stat()
+        status = os.stat(path)  # noqa: PTH116
     except (OSError, ValueError):
         return "absent"
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

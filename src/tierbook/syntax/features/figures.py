@@ -44,7 +44,7 @@ def _figure(block: Block, page: Draft) -> None:
             title=out.words.text(f"figure.{status}.meaning"),
         )
         # A caption must come last in its figure, so the tools are in it.
-        words = tag("figcaption", _run_in(name, out.html(caption), badge) + tools)
+        words = tag("figcaption", _run_in(name, out.html(caption).strip(), badge) + tools)
         return tag("figure", drawing + words, id=anchor.text or None, class_="tb-figure")
 
     page.place(render)

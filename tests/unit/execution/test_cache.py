@@ -1,0 +1,160 @@
+import os
+import py_compile
+import shutil
+
+import pytest
+
+from tierbook.execution import installation, pools, store
+
+IMPORTS = "import glob, os, runpy, sqlite3, numpy as np\nfrom pathlib import Path\n"
+OPTIONAL = "try:\n    {}\nexcept (ImportError, OSError):\n    x = None\nx"
+
+
+def edit_in_disguise(path, text):
+    before = path.stat()
+    path.write_text(text)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.mark.parametrize(
+    ("source", "file"),
+    [
+        ("open('data/a.csv').read()", "docs/data/a.csv"),
+        ("np.loadtxt('data/a.csv', dtype=str).tolist()", "docs/data/a.csv"),
+        ("os.path.getsize('data/a.csv')", "docs/data/a.csv"),
+        ("Path('../outside.txt').exists()", "outside.txt"),
+        ("os.path.isfile('data/b.csv')", "docs/data/b.csv"),
+        ("os.access('data/b.csv', os.R_OK)", "docs/data/b.csv"),
+        ("os.listdir('data')", "docs/data/b.csv"),
+        ("glob.glob('data/*.csv')", "docs/data/b.csv"),
+        ("len(list(Path().rglob('*.csv')))", "docs/data/deep/b.csv"),
+        (OPTIONAL.format("x = open('data/b.csv').read()"), "docs/data/b.csv"),
+        ("from model import x\nx", "src/model.py"),
+        ("from model import x\nx", "src/model/__init__.py"),
+        ("from kit.part import x\nx", "src/kit/part.py"),
+        (OPTIONAL.format("from kit.extra import x"), "src/kit/extra.py"),
+        ("runpy.run_path('../src/model.py')['x']", "src/model.py"),
+    ],
+)
+def test_a_result_is_kept_until_what_it_depended_on_changes(workshop, source, file):
+    for name in ("docs/data/a.csv", "src/model.py", "src/kit/__init__.py", "src/kit/part.py"):
+        workshop.write(name, "x = 1")
+    before = workshop.run(IMPORTS + source)
+    assert before.error is None
+    workshop.write("unrelated.txt", "")
+    assert workshop.is_cached(IMPORTS + source)
+    workshop.write(file, "x = 22")
+    assert workshop.run(IMPORTS + source, workshop.executors[0]) != before
+
+
+def test_an_edit_of_the_same_size_and_time_is_seen_whatever_pycache_says(workshop):
+    module, data = workshop.write("src/model.py", "x = 1"), workshop.write("docs/a.txt", "1")
+    py_compile.compile(module)
+    source = "from model import x\n[x, open('a.txt').read()]"
+    assert workshop.value(source) == [1, "1"]
+    edit_in_disguise(module, "x = 2")
+    assert workshop.value(source) == [2, "1"]
+    edit_in_disguise(data, "2")
+    assert workshop.value(source) == [2, "2"]
+
+
+def test_a_variable_counts_only_if_it_was_read_and_its_value_is_not_stored(workshop, monkeypatch):
+    source = "import os\nlen(os.getenv('TOKEN', ''))"
+    assert workshop.value(source) == 0
+    monkeypatch.setenv("UNREAD", "1")
+    assert workshop.is_cached(source)
+    monkeypatch.setenv("TOKEN", "hush-hush")
+    assert workshop.value(source) == 9
+    assert not any(b"hush" in path.read_bytes() for path in workshop.root.glob(".cache/*/*"))
+
+
+def test_a_new_library_version_reruns_everything(workshop, tmp_path, monkeypatch):
+    (tmp_path / "packages/tool-1.0.dist-info").mkdir(parents=True)
+    monkeypatch.setattr(installation, "_package_folders", lambda: [tmp_path / "packages"])
+    workshop.value("1")
+    assert workshop.is_cached("1")
+    (tmp_path / "packages/tool-1.0.dist-info").rename(tmp_path / "packages/tool-1.1.dist-info")
+    assert not workshop.is_cached("1")
+
+
+def test_a_file_that_changes_during_the_job_is_not_trusted_even_once_put_back(workshop):
+    workshop.write("docs/a.txt", "1")
+    source = "open('a.txt').read()\nopen('a.txt', 'w').write('2')\nx = open('a.txt').read()\nopen('a.txt', 'w').write('1')\nx"
+    assert workshop.value(source) == "2"
+    assert not workshop.is_cached(source)
+
+
+def test_a_job_that_starts_a_program_always_runs(workshop):
+    source = "import subprocess\nsubprocess.check_output(['cat', 'a.txt'], text=True)"
+    for text in "12":
+        workshop.write("docs/a.txt", text)
+        assert workshop.value(source) == text
+
+
+def test_a_compiled_library_that_we_cannot_watch_depends_on_all_data(workshop):
+    workshop.value("import rpds")
+    workshop.write("docs/index.md", "prose")
+    assert workshop.is_cached("import rpds")
+    workshop.write("docs/table.parquet", "")
+    assert not workshop.is_cached("import rpds")
+
+
+def test_temporary_files_do_not_count_and_files_written_in_the_course_do(workshop):
+    source = (
+        "import tempfile, pathlib\nwith tempfile.TemporaryDirectory() as folder:\n"
+        "    path = pathlib.Path(folder, 'a')\n    path.write_text('1')\n"
+        "    pathlib.Path('out.txt').write_text(path.read_text())"
+    )
+    workshop.value(source)
+    assert workshop.is_cached(source)
+    (workshop.root / "docs/out.txt").unlink()
+    assert not workshop.is_cached(source)
+
+
+def test_a_restored_cache_starts_no_worker(workshop, tmp_path, monkeypatch):
+    workshop.write("docs/a.txt", "1")
+    source = "open('a.txt').read()"
+    first = workshop.run(source)
+    workshop.root = shutil.copytree(workshop.root, tmp_path / "checkout", copy_function=shutil.copyfile)
+    monkeypatch.delattr(pools, "_start")
+    assert workshop.run(source, workshop.executor()) == first
+    assert (workshop.root / ".cache/results/.gitignore").read_text() == "*\n"
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-3], lambda data: data.replace(b"41", b"14")])
+def test_damage_costs_time_only(workshop, damage):
+    workshop.write("src/model.py", "x = '41'")
+    source = "from model import x\nx"
+    workshop.value(source)
+    for path in workshop.root.glob(".cache/*/*"):
+        path.write_bytes(damage(path.read_bytes()))
+    assert workshop.run(source, workshop.executor()).value == {"value": "41"}
+
+
+def test_a_cache_that_cannot_be_written_costs_time_only(workshop):
+    workshop.write(".cache", "a file")
+    assert workshop.value("1") == 1
+
+
+def test_a_job_rerun_for_one_page_is_not_current_for_another(workshop):
+    source = "open('a.txt').read()"
+    for text in "12":
+        workshop.write("docs/a.txt", text)
+        workshop.value(source)
+    executor = workshop.executors[0]
+    assert not executor.is_current(workshop.job(source))
+    executor.begin_build()
+    assert executor.is_current(workshop.job(source))
+
+
+def test_old_results_are_pruned_and_those_in_use_are_kept(workshop, monkeypatch):
+    monkeypatch.setattr(store, "SPARE_ENTRIES", 1)
+    for number in range(5):
+        workshop.value(str(number))
+    workshop.executor()
+    workshop.value("0")
+    workshop.value("5")
+    workshop.executors[-1].close()
+    kept = [number for number in range(6) if workshop.is_cached(str(number))]
+    assert len(kept) == 3
+    assert {0, 5} < set(kept)
