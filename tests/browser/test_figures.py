@@ -16,7 +16,8 @@ def wide():
     return plt.subplots(1, 3, figsize=(10, 3))
 """
 PAGE = "# Figures\n\n[The lab](lab.ipynb)\n\n" + "".join(
-    f"/// figure | a.{name}\n    id: {name}\n    status: simulated\n    alt: The {name} one.\n\nA caption.\n///\n\n"
+    f"/// figure | a.{name}\n    id: {name}\n    status: simulated\n"
+    f"    alt: The {name} one.\n\nA caption.\n///\n\n"
     for name in ("line", "wide")
 )
 LAB = notebook(

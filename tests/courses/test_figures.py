@@ -65,7 +65,8 @@ def test_a_figure_follows_its_data_and_its_helpers_and_cold_builds_agree(course)
 
 
 def test_a_whole_script_may_be_the_figure_however_it_was_saved(course):
-    script = "\ufeffimport matplotlib.pyplot as plt\r\nif __name__ == '__main__':\r\n    plt.title('café')\r\n    plt.show()\r\n"
+    script = "\ufeffimport matplotlib.pyplot as plt\r\nif __name__ == '__main__':\r\n"
+    script += "    plt.title('café')\r\n    plt.show()\r\n"
     course.write(
         {"scripts/figures/one/mon café.py": script.encode(), "docs/index.md": figure("one/mon café")}
     )

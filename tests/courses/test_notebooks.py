@@ -36,9 +36,7 @@ LAB = notebook(
         alt="A rising line",
     ),
     code("figure, axes = plt.subplots()\naxes.set_xlabel('cups')\nfigure"),
-    code(
-        "from IPython.display import Image, Markdown, Math, display\ndisplay(Math('a^2'), Image('ch/dot.png'))"
-    ),
+    code("from IPython.display import Image, Markdown, Math\ndisplay(Math('a^2'), Image('ch/dot.png'))"),
     code("Markdown('**bold** $b_1$')"),
     code("'silenced';"),
     code("%%capture\nprint('cap' + 'tured')"),
@@ -137,7 +135,8 @@ def test_the_download_is_a_valid_notebook_without_saved_output(lab):
 def test_a_change_of_data_reruns_it_and_a_warm_build_imports_nothing_heavy(course):
     course.write({"docs/lab.ipynb": notebook(code("open('n.txt').read()")), "docs/n.txt": "1"}).build()
     assert outputs(course.write({"docs/n.txt": "2"}).build(), "lab") == ["'2'"]
-    program = "from mkdocs.__main__ import cli; import sys; cli(['build'], standalone_mode=False); print(*sys.modules)"
+    program = "from mkdocs.__main__ import cli\ncli(['build'], standalone_mode=False)\n"
+    program += "import sys\nprint(*sys.modules)"
     course.write({"probe.py": program})
     modules = set(course.run("probe").stdout.split())
     assert "tierbook.mkdocs.notebooks" in modules

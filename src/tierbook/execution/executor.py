@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, as_completed
 from pathlib import Path
@@ -27,6 +28,7 @@ class Executor:
         self._environment: dict[str, str] = {}
         self._records: dict[str, Record] = {}
         self._in_use: set[str] = set()
+        self._unsaved: deque[tuple[str, Record]] = deque()
         self._has_written = False
         self._is_closed = False
         self.begin_build()
@@ -69,6 +71,7 @@ class Executor:
         """Return when every job has finished, telling `progress` of each that was not in the cache."""
         titles = self._unfinished.copy()
         for done, future in enumerate(as_completed(titles), 1):
+            self._save()
             progress(done, len(titles), titles[future])
 
     def is_current(self, job: Job) -> bool:
@@ -90,10 +93,18 @@ class Executor:
     def close(self) -> None:
         """End the workers and tidy the cache."""
         self._close_pools()
+        self._save()
         if self._has_written:
             self._store.prune(self._in_use)
             Store(self._settings.cache / "bytecode").prune()
             self._has_written = False
+
+    def _save(self) -> None:
+        """Not on a pool's thread: each system call there waits for the busy build, and stalls workers."""
+        while self._unsaved:
+            key, record = self._unsaved.popleft()
+            self._store.write(key, record.encode())
+            self._has_written = True
 
     def _facts(self) -> set[Fact]:
         with self._lock:
@@ -126,8 +137,7 @@ class Executor:
                     records[key] = record
                 # A failure may be the machine's, so only this executor remembers it.
                 if record.repeatable and not record.outcome.error:
-                    self._store.write(key, record.encode())
-                    self._has_written = True
+                    self._unsaved.append((key, record))
                 future.set_result(record.outcome)
 
             if self._is_closed:

@@ -61,7 +61,9 @@ def fingerprint() -> str:
 def _commit(folder: str, name: str) -> str:
     """A library installed from version control changes under one version number."""
     origin = f"{folder}/{name}/direct_url.json"
-    text = Path(origin).read_text("utf-8") if name.endswith(".dist-info") and os.access(origin, os.R_OK) else ""
+    text = (
+        Path(origin).read_text("utf-8") if name.endswith(".dist-info") and os.access(origin, os.R_OK) else ""
+    )
     return text if "vcs_info" in text else ""
 
 

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from queue import SimpleQueue
 from typing import IO, cast
@@ -43,6 +44,7 @@ def _start(
         ],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        bufsize=1 << 20,
         cwd=PACKAGE,
         env=environment,
         # Out of reach of signals meant for the build: the end of its input tells a worker to clear up.
@@ -105,7 +107,7 @@ class SpawningPool:
 
     def __init__(self, warmth: str, settings: Settings, environment: dict[str, str]) -> None:
         self.is_open = True
-        self._start = lambda: _start("once", warmth, settings, environment)
+        self._start = partial(_start, "once", warmth, settings, environment)
         self._threads = ThreadPoolExecutor(CORES)
         self._running: set[subprocess.Popen[bytes]] = set()
 

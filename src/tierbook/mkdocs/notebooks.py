@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files
+from mkdocs.structure.files import File, Files, InclusionLevel
 
 from tierbook.course.settings import Settings
 from tierbook.mkdocs.chapters import find_chapters
@@ -33,7 +33,11 @@ def adopt_notebooks(
     files: Files, config: MkDocsConfig, settings: Settings, read: Callable[[File], PageSource]
 ) -> dict[str, PageSource]:
     """Make pages of the course's notebooks, and give their sources. The rest stay as they were."""
-    candidates = [file for file in files if file.src_uri.endswith(".ipynb") and file.inclusion.is_in_serve()]
+    candidates = [
+        file
+        for file in files
+        if file.src_uri.endswith(".ipynb") and file.inclusion != InclusionLevel.EXCLUDED
+    ]
     if not candidates:
         return {}
     jupyter: Any = config.plugins.get("mkdocs-jupyter")

@@ -55,7 +55,9 @@ class Workshop:
         """The outcome of one build of one job, whose value is that of the last line of `source`."""
         executor = executor or (self.executors[-1] if self.executors else self.executor())
         executor.begin_build()
-        return executor.submit(self.job(source)).result(60)
+        future = executor.submit(self.job(source))
+        executor.wait()
+        return future.result()
 
     def value(self, source):
         outcome = self.run(source)

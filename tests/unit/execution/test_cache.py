@@ -79,7 +79,8 @@ def test_a_new_library_version_reruns_everything(workshop, tmp_path, monkeypatch
 
 def test_a_file_that_changes_during_the_job_is_not_trusted_even_once_put_back(workshop):
     workshop.write("docs/a.txt", "1")
-    source = "open('a.txt').read()\nopen('a.txt', 'w').write('2')\nx = open('a.txt').read()\nopen('a.txt', 'w').write('1')\nx"
+    source = "open('a.txt').read()\nopen('a.txt', 'w').write('2')\n"
+    source += "x = open('a.txt').read()\nopen('a.txt', 'w').write('1')\nx"
     assert workshop.value(source) == "2"
     assert not workshop.is_cached(source)
 
@@ -119,6 +120,15 @@ def test_a_restored_cache_starts_no_worker(workshop, tmp_path, monkeypatch):
     monkeypatch.delattr(pools, "_start")
     assert workshop.run(source, workshop.executor()) == first
     assert (workshop.root / ".cache/results/.gitignore").read_text() == "*\n"
+
+
+def test_a_file_beside_the_course_is_looked_for_beside_its_copy(workshop, tmp_path):
+    workshop.write("../a.txt", "1")
+    source = "open('../../a.txt').read()"
+    workshop.value(source)
+    workshop.root = shutil.copytree(workshop.root, tmp_path / "elsewhere/checkout")
+    workshop.write("../a.txt", "2")
+    assert workshop.run(source, workshop.executor()).value == {"value": "2"}
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-3], lambda data: data.replace(b"41", b"14")])

@@ -71,7 +71,8 @@ def test_one_job_cannot_affect_another(workshop):
 
 
 def test_chance_is_the_same_in_every_process(workshop, monkeypatch):
-    source = "import random, numpy as np\n[hash('a'), random.random(), np.random.rand(), np.random.default_rng().random()]"
+    source = "import random, numpy as np\n"
+    source += "[hash('a'), random.random(), np.random.rand(), np.random.default_rng().random()]"
     forked = workshop.value(source)
     monkeypatch.setattr(pools, "CAN_FORK", False)
     assert workshop.run(source + "# again", workshop.executor()).value["value"] == forked
@@ -108,7 +109,8 @@ def test_jobs_run_side_by_side(workshop, monkeypatch):
 
 
 def test_no_process_outlives_a_killed_build(workshop):
-    job = "import subprocess, time\nsubprocess.Popen(['sleep', '60'])\nopen('started', 'w').close()\ntime.sleep(60)"
+    job = "import subprocess, time\nsubprocess.Popen(['sleep', '60'])\n"
+    job += "open('started', 'w').close()\ntime.sleep(60)"
     program = (
         "import pathlib, runpy, sys\n"
         "workshop = runpy.run_path(sys.argv[1])['Workshop'](pathlib.Path(sys.argv[2]))\n"

@@ -7,15 +7,15 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import Collection, QuadMesh, TriMesh
-from matplotlib.colors import to_rgba_array
+from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
+from matplotlib.gridspec import SubplotParams
 from matplotlib.layout_engine import TightLayoutEngine
 from matplotlib.lines import Line2D
 
@@ -82,9 +82,8 @@ def _replaced(owner: object, method: str, stand_in: Callable[..., Any]) -> Itera
 def _lay_out(figure: Figure, undo: ExitStack) -> None:
     """Keep panels apart, unless the author has seen to it. A lone panel needs only the final crop."""
     sides = ("left", "right", "bottom", "top", "wspace", "hspace")
-    is_adjusted = any(
-        getattr(figure.subplotpars, side) != rcParams[f"figure.subplot.{side}"] for side in sides
-    )  # type: ignore[index]
+    house = SubplotParams()
+    is_adjusted = any(getattr(figure.subplotpars, side) != getattr(house, side) for side in sides)
     if len(figure.axes) <= 1 and not (figure.texts or figure.legends):
         undo.enter_context(_replaced(figure, "get_layout_engine", lambda: None))
     elif figure.get_layout_engine() is None and not is_adjusted:
@@ -97,7 +96,7 @@ def _prepare(axes: Axes, undo: ExitStack) -> None:
     # Colours that stand for values must match their key, so the whole panel keeps its light look.
     is_keyed = any(map(_shows_values, artists))
     if is_keyed and axes.name != "3d":
-        if not axes.patch.get_facecolor()[3]:  # type: ignore[index]
+        if not to_rgba(axes.patch.get_facecolor())[3]:
             undo.callback(axes.patch.set_facecolor, axes.patch.get_facecolor())
             axes.patch.set_facecolor("white")
         artists.append(axes.patch)
@@ -156,8 +155,8 @@ def _draw_artist(
 
 def _draw_as_bitmap(artist: Any, plain: Callable[[Any], None], renderer: Renderer) -> None:
     figure = artist.figure.figure
-    height = round(renderer.height * PIXELS_A_POINT)
-    bitmap = RendererAgg(round(renderer.width * PIXELS_A_POINT), height, 72 * PIXELS_A_POINT)
+    width, height = (round(length * PIXELS_A_POINT) for length in (renderer.width, renderer.height))
+    bitmap: Any = RendererAgg(width, height, 72 * PIXELS_A_POINT)  # type: ignore[no-untyped-call]
     figure.set_dpi(72 * PIXELS_A_POINT)
     plain(bitmap)
     figure.set_dpi(72)

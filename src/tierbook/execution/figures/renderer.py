@@ -112,7 +112,7 @@ class Renderer(RendererBase):
         size = prop.get_size_in_points()
         return lettering.ASCENT * size, lettering.DESCENT * size, 0.25 * size
 
-    def draw_tex(self, gc: GraphicsContextBase, *label: Any, mtext: Text | None = None) -> None:  # type: ignore[override]
+    def draw_tex(self, gc: GraphicsContextBase, *label: Any, mtext: Text | None = None) -> None:
         raise ValueError("`usetex` needs LaTeX on every machine; leave it off, and write $…$ in labels")
 
     def draw_text(

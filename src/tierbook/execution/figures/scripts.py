@@ -21,7 +21,7 @@ class _Mistake(Exception):
 
 
 def run(payload: dict[str, Any]) -> dict[str, Any]:
-    """Give `drawing` and `code`, or `mistake`, for `script` (in the figures folder) and `function`, if any."""
+    """Give `drawing` and `code`, or `mistake`, for `script` in the figures folder and its `function`."""
     try:
         path = _find(payload["script"])
         figure = _call(path, payload["function"]) if payload["function"] else _run_whole(path)

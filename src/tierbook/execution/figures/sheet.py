@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 
@@ -57,7 +59,7 @@ class Sheet:
         if bounds is None:
             return
         left, bottom, right, top = bounds
-        outline, transform = gc.get_clip_path()
+        outline, transform = cast(tuple[Path | None, Transform], gc.get_clip_path())
         if outline is not None:
             shape = place(outline, transform)
             limits = extent(shape) or bounds
@@ -98,7 +100,7 @@ class Sheet:
                 style += f' stroke-linecap="{"square" if cap == "projecting" else cap}"'
             offset, dashes = gc.get_dashes()
             if dashes is not None:
-                style += f' stroke-dasharray="{" ".join(map(number, dashes))}"'
+                style += f' stroke-dasharray="{" ".join(map(number, np.asarray(dashes)))}"'
                 style += f' stroke-dashoffset="{number(offset)}"' if offset else ""
         return style if not style or " fill=" in style else f' fill="none"{style}'
 
@@ -117,7 +119,7 @@ class Sheet:
 
     def hatching(self, gc: GraphicsContextBase) -> str:
         tile = place(gc.get_hatch_path(), Affine2D().scale(72).translate(0, -72))
-        colour = gc.get_hatch_color()
+        colour = to_rgba(gc.get_hatch_color())
         style = (
             f'{self.paint({"fill": colour, "stroke": colour})} stroke-width="{gc.get_hatch_linewidth():g}"'
         )

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from mkdocs_jupyter.nbconvert2 import get_nbconvert_app
+from mkdocs_jupyter.nbconvert2 import get_nbconvert_app  # type: ignore[import-untyped]
 from nbconvert.filters.ansi import strip_ansi
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor, TagRemovePreprocessor
+from traitlets.config import Config
 
 Json = dict[str, Any]
 REMOVING_TAGS = {
@@ -32,12 +33,11 @@ _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
 
 def export(cells: list[Json], show_input: bool, no_input: bool, root: Path) -> dict[str, Json]:
     """By each cell's role: whether its code is shown, and its outputs, each in its best format."""
-    config = get_nbconvert_app(
-        show_input=show_input, no_input=no_input, remove_tag_config=REMOVING_TAGS
-    ).config
+    app = get_nbconvert_app(show_input=show_input, no_input=no_input, remove_tag_config=REMOVING_TAGS)
+    config = Config(dict(app.config))
     notebook = nbformat.from_dict({"cells": cells})  # type: ignore[no-untyped-call]
     for preprocessor in (TagRemovePreprocessor, CoalesceStreamsPreprocessor):
-        notebook, _ = preprocessor(config=config).preprocess(notebook, {})
+        notebook, _ = preprocessor(config=config).preprocess(notebook, {})  # type: ignore[no-untyped-call]
     return {
         cell.id: {
             "shows_code": not (config.TemplateExporter.exclude_input or cell.metadata.get("transient")),
@@ -55,7 +55,7 @@ def _shown(output: Json, root: Path) -> Json:
     if output["output_type"] == "error":
         return {"format": "error", "text": _tidy(f"{output.get('ename')}: {output.get('evalue')}", root)}
     if output["output_type"] == "stream":
-        return {"format": "text/plain", "text": _tidy(output["text"], root)}
+        return {"format": "text/plain", "text": _tidy("".join(output["text"]), root)}
     data = output.get("data", {})
     shown = {"format": "text/plain", "text": _tidy("".join(data.get("text/plain", "")), root)}
     if best := next((name for name in FORMATS if data.get(name)), None):

@@ -86,7 +86,7 @@ class _Compiler(CachingCompiler):
 
 
 class _Publisher(DisplayPublisher):
-    def publish(self, data: Json, metadata: Json | None = None, *unused: Any, **options: Any) -> None:  # type: ignore[override]
+    def publish(self, data: Json, metadata: Json | None = None, *unused: Any, **options: Any) -> None:
         name = (options.get("transient") or {}).get("display_id")
         RECORDER.display(data, metadata or {}, name, options.get("update", False))
 

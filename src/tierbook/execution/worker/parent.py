@@ -19,7 +19,17 @@ from tierbook.execution.worker.course import Course
 from tierbook.execution.worker.job import Sandbox
 from tierbook.runner.plot import capture
 
-_COMMON = ("numpy", "numpy.random", "numpy.typing", "csv", "fractions", "statistics", "difflib", "html", "encodings.utf_8_sig")
+_COMMON = (
+    "numpy",
+    "numpy.random",
+    "numpy.typing",
+    "csv",
+    "fractions",
+    "statistics",
+    "difflib",
+    "html",
+    "encodings.utf_8_sig",
+)
 _GRACE = 2.0  # seconds that a job has to report its own time-out, before it is killed
 
 

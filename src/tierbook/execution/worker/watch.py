@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import wraps
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
@@ -118,9 +118,15 @@ class Watcher:
 
     def _report(self, kind: facts.Kind, path: str) -> None:
         root = self._course.root
-        is_near = f"{path}{os.sep}".startswith(self._root)
-        subject = (path[len(self._root) :].replace(os.sep, "/") or ".") if is_near else path
-        self._say("fact", kind, subject, facts.state(kind, subject, root, self._environment))
+        if f"{path}{os.sep}".startswith(self._root):
+            subjects = [path[len(self._root) :].replace(os.sep, "/") or "."]
+        else:
+            # The code may have named it from the course, and then a moved course means another file.
+            subjects = [path]
+            with suppress(ValueError):  # on another drive
+                subjects.append(os.path.relpath(path, root))
+        for subject in subjects:
+            self._say("fact", kind, subject, facts.state(kind, subject, root, self._environment))
 
     def _note_variable(self, kind: facts.Kind, name: str) -> None:
         if self._is_active() and (kind, name) not in self._stamps:

@@ -83,7 +83,7 @@ def _cell(fence: Fence, page: Draft) -> None:
         if error and out.draft.tasks.problem(error, run.task).location.line in cell["numbers"]:
             out.result(run.task)
         # While the notebook fails, `serve` still shows its code.
-        shown = value["cells"].get(cell["role"]) if value else {"shows_code": True, "outputs": []}
+        shown: Any = value["cells"].get(cell["role"]) if value else {"shows_code": True, "outputs": []}
         if not shown:
             return ""
         code = _highlight(cell["source"], run.content["language"]) if shown["shows_code"] else ""

@@ -90,7 +90,11 @@ def _parse(text: str) -> Any:
 def _cell(entry: Any) -> Cell | None:
     if not isinstance(entry, dict) or not isinstance(entry.setdefault("metadata", {}), dict):
         return None
-    kind, source, tags = entry.get("cell_type"), entry.get("source", []), entry["metadata"].get("tags") or []
+    kind, source, tags = (
+        entry.get("cell_type", ""),
+        entry.get("source", []),
+        entry["metadata"].get("tags") or [],
+    )
     pieces = source if isinstance(source, list) else [source]
     if not isinstance(tags, list) or not all(isinstance(text, _Text) for text in (kind, *pieces, *tags)):
         return None

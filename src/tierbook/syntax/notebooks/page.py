@@ -169,10 +169,12 @@ def _saved_errors(cell: Json, path: str) -> list[Problem]:
 
 
 def _without_outputs(notebook: Notebook) -> Json:
-    """For readers to run. Saved outputs may be stale, and they and the metadata may name the author's files."""
-    cells = []
+    """For readers to run. Saved outputs may be stale, and they or the metadata may name private paths."""
+    cells: list[Json] = []
     for number, cell in enumerate(notebook.cells, 1):
-        kept = {key: cell.json[key] for key in ("cell_type", "source", "attachments") if key in cell.json}
+        kept: Json = {
+            key: cell.json[key] for key in ("cell_type", "source", "attachments") if key in cell.json
+        }
         kept |= {"id": f"cell-{number}", "metadata": {"tags": sorted(set(cell.tags))} if cell.tags else {}}
         cells.append(kept | ({"outputs": [], "execution_count": None} if cell.kind == "code" else {}))
     python = {"display_name": "Python 3", "language": "python", "name": "python3"}
