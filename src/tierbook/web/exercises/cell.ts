@@ -38,6 +38,10 @@ export class Cell extends PythonPart {
     return true;
   }
 
+  protected rehearsal(request: Request): Request {
+    return { action: "exercises.run", code: { reader: "" }, modules: request.modules };
+  }
+
   protected override act(action: string): void {
     if (action !== "run") return super.act(action);
     this.whileRunning(action, async (signal) => {

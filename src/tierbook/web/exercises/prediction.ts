@@ -1,6 +1,6 @@
 import { say } from "../site.ts";
 import type { Exercise } from "./exercise.ts";
-import { PythonPart, type Words } from "./python-part.ts";
+import { PythonPart, type Request, type Words } from "./python-part.ts";
 
 type Reply = { unreadable: Words } | {
   verdict: "correct" | "incorrect";
@@ -29,6 +29,10 @@ export class Prediction extends PythonPart {
 
   protected set answer(text: string | undefined) {
     this.field.value = text ?? "";
+  }
+
+  protected rehearsal(request: Request): Request {
+    return { ...request, given: "0" };
   }
 
   protected override act(action: string): void {

@@ -30,8 +30,11 @@ export abstract class PythonPart extends Part {
   constructor(element: HTMLElement, key: string, exercise: Exercise) {
     super(element, key, exercise);
     this.request = JSON.parse(element.dataset.tbRequest!);
-    warmWhenNear(exercise.element, exercise.signal);
+    warmWhenNear(exercise.element, exercise.signal, this.rehearsal(this.request));
   }
+
+  /** A request that loads all that a real one needs, and runs none of the reader's code. */
+  protected abstract rehearsal(request: Request): Request;
 
   override get isBusy(): boolean {
     return !!this.stopper;

@@ -16,7 +16,7 @@ class Explanation(Part):
         self.model = body_of(block, "a model answer", page)
 
     def render(self, out: Output) -> str:
-        question = tag("p", out.html(self.question), class_="tb-question") if self.question else ""
+        question = tag("p", out.html(self.question), class_="tb-part__question") if self.question else ""
         name = out.text(self.question) if self.question else out.words.text("explanation.field")
         box = tag("textarea", rows=3, aria_label=name, placeholder=out.words.text("explanation.field"))
         return self.frame(
