@@ -147,7 +147,10 @@ def test_a_build_is_skipped_only_while_nothing_has_changed(course, capsys, monke
         lambda: course.write({"docs/new.md": "# New"}),
         lambda: course.write({"sources.bib": ""}),
         lambda: (course.site / "404.html").unlink(),
-        lambda: course.configure(site_name="Other"),
+        lambda: course.write(
+            {"mkdocs.yml": "site_name: !ENV [NAME, A]\ntheme: material\nplugins: [tierbook]"}
+        ),
+        lambda: monkeypatch.setenv("NAME", "B"),
     ):
         disturb()
         assert builds(course, capsys)

@@ -52,6 +52,11 @@ def test_formulas_survive_their_surroundings(course):
     assert "It costs $5, or $5-$10." in page.get_text()
 
 
+def test_punctuation_stays_with_its_formula(course):
+    page = page_of(course, "Both $a$ and ($b$), then $c$.")
+    assert [span.get_text() for span in page.select(".tb-unbroken")] == ["(b),", "c."]
+
+
 def test_macros_apply_to_the_whole_course(course):
     page = page_of(course, r"$\RSS$", options={"macros": {r"\RSS": r"\mathrm{RSS}"}})
     assert page.math.get_text() == "RSS"

@@ -15,7 +15,7 @@ from tierbook.execution.store import Store, digest
 
 # Settings that come from outside mkdocs.yml.
 OUTSIDE_SETTINGS = re.compile(
-    rb"!ENV|^\W*INHERIT\b|!!python/\w+(?:/\w+)?:(?!material\.|pymdownx\.)", re.MULTILINE
+    rb"^\W*INHERIT\b|!!python/\w+(?:/\w+)?:(?!material\.|pymdownx\.)", re.MULTILINE
 )
 
 
@@ -50,7 +50,10 @@ class Stamp:
         # A change time, unlike a modification time, cannot be set back. The sitemap holds today's date.
         files = [(path, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for path, s in _statuses(trees)]
         day = os.environ.get("SOURCE_DATE_EPOCH") or time.strftime("%F", time.gmtime())
-        return digest(ascii((installation.fingerprint(), day, files)).encode())
+        # Any word of mkdocs.yml may be the name of a variable that `!ENV` reads.
+        words = re.findall(r"\w+", self.config_file.read_text("utf-8", "replace"))
+        variables = [os.environ.get(word) for word in words]
+        return digest(ascii((installation.fingerprint(), day, variables, files)).encode())
 
 
 def _statuses(trees: Iterable[str]) -> Iterator[tuple[str, os.stat_result]]:
