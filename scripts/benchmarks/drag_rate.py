@@ -7,6 +7,7 @@ Run: python scripts/benchmarks/drag_rate.py
 """
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -84,7 +85,8 @@ def build(root: Path) -> Path:
     (root / "mkdocs.yml").write_text(json.dumps(config), "utf-8")
     (root / "docs").mkdir()
     (root / "docs/index.md").write_text(PAGE, "utf-8")
-    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--quiet"], cwd=root, check=True)
+    quiet = {**os.environ, "NO_MKDOCS_2_WARNING": "1"}
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--quiet"], cwd=root, check=True, env=quiet)
     return root / "site"
 
 

@@ -55,7 +55,7 @@ OPTIONS = {"modules": [str(REPOSITORY / "src/fitting")]}
 
 @pytest.fixture(scope="module")
 def address(serve):
-    return serve(FILES, options=OPTIONS)
+    return serve(FILES, options=OPTIONS, theme={"palette": {"scheme": "default"}})
 
 
 def values(tab, id):
