@@ -1,6 +1,8 @@
 /** Bundles the page's code: `bundle.ts SOURCE OUT`. Every file's name changes with its content. */
 
 import { build, type BuildOptions, stop } from "esbuild";
+import { createHash } from "node:crypto";
+import { licences } from "./licences.ts";
 
 const [source, out] = Deno.args;
 
@@ -12,12 +14,13 @@ const shared: BuildOptions = {
   entryNames: "[name]-[hash]",
   chunkNames: "chunk-[hash]",
   outdir: `${out}/web`,
+  metafile: true,
 };
 
 try {
-  const worker = await build({ ...shared, entryPoints: [`${source}/python/worker.ts`], metafile: true });
-  const [workerPath] = Object.keys(worker.metafile.outputs);
-  await build({
+  const worker = await build({ ...shared, entryPoints: [`${source}/python/worker.ts`] });
+  const [workerPath] = Object.keys(worker.metafile!.outputs);
+  const page = await build({
     ...shared,
     entryPoints: [`${source}/main.ts`, `${source}/main.css`],
     splitting: true,
@@ -31,7 +34,15 @@ try {
     external: ["node:*"],
     outdir: out,
   });
-} catch {
-  Deno.exitCode = 1; // esbuild has printed the errors.
+  const notices = licences([worker.metafile!, page.metafile!], {
+    "Tierbook": "LICENSE",
+    "STIX Two Math": `${out}/fonts/LICENSE`,
+    "NumPy": `${out}/python/numpy-licences.txt`,
+  });
+  const hash = createHash("sha256").update(notices).digest("hex").slice(0, 8);
+  Deno.writeTextFileSync(`${out}/web/licences-${hash}.txt`, notices);
+} catch (error) {
+  if (!(error instanceof Error && "errors" in error)) throw error;
+  Deno.exitCode = 1; // esbuild has printed its own errors.
 }
 await stop();

@@ -8,19 +8,21 @@ from pathlib import Path
 from typing import Any
 
 import library
+from tools import ASSETS, HERE, PYODIDE, SOURCE, cached, deno, replace
+
 from tierbook.runtime.archives import describe_archive, hashed_name, zipped
 from tierbook.runtime.target import LIBRARY
-from tools import ASSETS, HERE, PYODIDE, SOURCE, cached, deno, replace
 
 EXTENSIONS = [
     f"site-packages/numpy/{name}.cpython-314-wasm32-emscripten.so"
     for name in ("_core/_multiarray_umath", "linalg/_umath_linalg")
 ]
-# The first group is in the snapshot. Each other is one download, of what its imports open that no earlier did.
+# The first group is in the snapshot. Each later one is a download: the further files that it opens.
 GROUPS = {
     "started": """
-        numpy ast csv dataclasses decimal difflib encodings.ascii encodings.latin_1 encodings.utf_8_sig fractions
-        html json linecache pathlib random statistics string textwrap traceback typing unicodedata
+        numpy ast csv dataclasses decimal difflib encodings.ascii encodings.latin_1 encodings.utf_8_sig
+        fractions html json linecache pathlib random statistics string textwrap traceback typing
+        unicodedata
     """,
     "random": "numpy.random",
     "common": """
@@ -74,6 +76,8 @@ def assemble(out: Path) -> None:
         "snapshot": result["snapshot"],
         "archives": [write_archive(group, members) for group, members in groups.items()],
     }
+    licences = [data for path, data in sorted(files.items()) if ".dist-info/licenses/" in path]
+    (out / "numpy-licences.txt").write_bytes(b"\n\n".join(licences))
     facts = {"manifest": runtime, "builtins": result["builtins"], "numpy": result["numpy"]}
     (out / "runtime.json").write_text(json.dumps(facts), "utf-8")
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from subprocess import CompletedProcess
 from zipfile import ZipFile
 
+from tools import HERE, PYODIDE, deno
+
 from tierbook.runtime.archives import zipped
 from tierbook.runtime.target import pip
-from tools import HERE, PYODIDE, deno
 
 INPUTS = [
     *(HERE / name for name in ("library.py", "bytecode.ts", "numpy.txt", "compiler.txt")),

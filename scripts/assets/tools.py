@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable
+from filecmp import cmpfiles
 from pathlib import Path
 
 from deno import find_deno_bin
@@ -21,7 +22,12 @@ ASSETS = SOURCE / "assets"
 
 def deno(*arguments: str | Path) -> None:
     environment = {**os.environ, "DENO_NO_UPDATE_CHECK": "1"}
-    subprocess.run([find_deno_bin(), *arguments], cwd=ROOT, env=environment, check=True)
+    try:
+        program = find_deno_bin()
+    except FileNotFoundError:
+        program = "deno"  # In pip's isolated build it is only on PATH.
+    if subprocess.run([program, *arguments], cwd=ROOT, env=environment, check=False).returncode:
+        raise SystemExit(f"deno {' '.join(map(str, arguments))} failed")
 
 
 def cached(name: str, inputs: Iterable[Path], build: Callable[[Path], None]) -> Path:
@@ -40,5 +46,13 @@ def cached(name: str, inputs: Iterable[Path], build: Callable[[Path], None]) -> 
 
 
 def replace(target: Path, source: Path) -> None:
+    """Make `target` a copy of the folder `source`, unless it is one."""
+    names = sorted(path.name for path in source.iterdir())
+    if (
+        target.exists()
+        and len(list(target.iterdir())) == len(names)
+        and cmpfiles(source, target, names)[0] == names
+    ):
+        return
     shutil.rmtree(target, ignore_errors=True)
     shutil.copytree(source, target)

@@ -116,8 +116,8 @@ class Resolver:
             return read_wheel(next(folder.glob("*.whl")))
         if "No matching distribution" in finished.stderr and "Retrying" not in finished.stderr:
             raise Unavailable(
-                f"{subject} has no wheel for the readers' Python{clash}; check its name and version, or choose a "
-                f"package that is pure Python or has a WebAssembly wheel (Python {VERSION}, {PLATFORM})"
+                f"{subject} has no wheel for the readers' Python{clash}; check its name and version, or "
+                f"choose a package that is pure Python or has a wheel for Python {VERSION} on {PLATFORM}"
             )
         cause = finished.stderr.strip().partition("\n")[0]
         raise Unavailable(
@@ -135,7 +135,7 @@ def read_wheel(path: Path) -> Wheel:
 
 
 def repack(name: str, path: Path, cache: Path) -> dict[str, Any]:
-    """Write the wheel's files, as they lie once installed and with its licences, as an archive in the cache."""
+    """Write the wheel's files, as they lie once installed, as an archive in the cache."""
     with ZipFile(path) as wheel:
         members = {
             WHEEL_DATA.sub("", member): member for member in wheel.namelist() if not member.endswith("/")

@@ -48,7 +48,7 @@ def add_python(result: Pack, settings: Settings, data_files: Mapping[str, Path])
         return name
 
     runtime = json.loads((ASSETS / "python/runtime.json").read_bytes())
-    result.files |= published(path for path in (ASSETS / "python").iterdir() if path.name != "runtime.json")
+    result.files |= published((ASSETS / "python").glob("*.bin"))
     archives: list[dict[str, Any]] = runtime["manifest"]["archives"]
     built_in = {"tierbook", *runtime["builtins"], *top_level_modules(archives)}
 

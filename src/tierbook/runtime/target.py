@@ -23,7 +23,7 @@ MARKERS = {
 
 
 def pip(command: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
-    """Run pip on wheels for that platform, without their dependencies: pip would choose those for this machine."""
+    """Run pip on that platform's wheels alone: it would choose their dependencies for this machine."""
     target = ["--python-version", VERSION, "--platform", PLATFORM, "--only-binary=:all:", "--no-deps"]
     quiet = ["--quiet", "--no-input", "--disable-pip-version-check"]
     call = [sys.executable, "-m", "pip", command, *target, *quiet, *map(str, arguments)]

@@ -89,7 +89,10 @@ function warm(rehearsal?: Request): void {
   queue = queue.then(async () => {
     if (waiting > 0) return;
     const ready = await readySession(files);
-    const request = JSON.stringify({ setup, ...rehearsal ?? { action: "bridge.warm", modules: await ready.ready } });
+    const request = JSON.stringify({
+      setup,
+      ...rehearsal ?? { action: "bridge.warm", modules: await ready.ready },
+    });
     if (waiting > 0 || rehearsed.has(request)) return;
     rehearsed.add(request);
     await ready.run({ request, files, timeLimit: site.timeLimit, onEvent() {}, onPhase() {} });

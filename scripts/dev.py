@@ -1,0 +1,131 @@
+"""Work on Tierbook with nothing but Python 3.11 or later. The first run sets up `.venv`."""
+
+import argparse
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / "python"
+PINS = ROOT / "scripts/requirements.txt"
+BENCHMARKS = ROOT / "scripts/benchmarks"
+# Debian's package for each browser, and the names that it may have on PATH.
+BROWSERS = {"chromium": ("chromium", "chromium-browser"), "firefox-esr": ("firefox", "firefox-esr")}
+
+
+def attempt(title: str, *command: str | Path) -> bool:
+    print(f"==> {title}", flush=True)
+    started = time.monotonic()
+    failed = subprocess.run(command, cwd=ROOT, check=False).returncode
+    print(f"    {'FAILED' if failed else 'done'} in {time.monotonic() - started:.1f} s", flush=True)
+    return not failed
+
+
+def require(title: str, *command: str | Path) -> None:
+    if not attempt(title, *command):
+        raise SystemExit(1)
+
+
+def set_up() -> None:
+    """Bring the environment and the assets up to date; what has not changed takes no time."""
+    stamp = ENVIRONMENT / "installed"
+    wanted = hashlib.sha256(
+        PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    ).hexdigest()
+    if not stamp.exists() or stamp.read_text("utf-8") != wanted:
+        if not shutil.which("pip", path=PROGRAMS):
+            print(f"==> Making {ENVIRONMENT}", flush=True)
+            venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+        [uv] = re.findall(r"^uv==\S+", PINS.read_text("utf-8"), re.MULTILINE)
+        require("Installing uv", PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", uv)
+        install = (PROGRAMS / "uv", "pip", "install", "--quiet", "--python", ENVIRONMENT)
+        require("Installing the pinned packages", *install, "-r", PINS)
+        title = "Installing Tierbook and assembling the readers' Python (slow only the first time)"
+        require(title, *install, "--no-deps", "--no-build-isolation", "--editable", ROOT)
+        stamp.write_text(wanted, "utf-8")
+    require("Bundling the assets", PYTHON, "scripts/assets")
+
+
+def install_browsers() -> None:
+    missing = [package for package, names in BROWSERS.items() if not any(map(shutil.which, names))]
+    if not missing:
+        return
+    if not shutil.which("apt-get"):
+        raise SystemExit(f"The browser tests need {' and '.join(missing)}: install it, and put it on PATH.")
+    apt = [
+        *([] if os.geteuid() == 0 else ["sudo"]),
+        "env",
+        "DEBIAN_FRONTEND=noninteractive",
+        "apt-get",
+        "-qq",
+    ]
+    require("Updating the list of Debian's packages", *apt, "update")
+    require(f"Installing {' and '.join(missing)}", *apt, "install", "--yes", *missing)
+
+
+def test(arguments: list[str]) -> None:
+    """Every check runs, so that one run shows all that is wrong."""
+    install_browsers()
+    browser_code = ("src/tierbook/web", "scripts/assets")
+    checks = [
+        ("ruff", "check"),
+        ("ruff", "format", "--check"),
+        ("mypy",),
+        ("lint-imports",),
+        ("deno", "check", "--quiet", *browser_code),
+        ("deno", "lint"),
+        ("deno", "fmt", "--check"),
+        ("pytest", *(arguments or ["--numprocesses", "auto", "--dist", "loadfile"])),
+    ]
+    titles = {" ".join([tool, *rest]): [str(PROGRAMS / tool), *rest] for tool, *rest in checks}
+    if failures := [title for title, command in titles.items() if not attempt(title, *command)]:
+        raise SystemExit(f"Failed: {'; '.join(failures)}")
+
+
+def lock(arguments: list[str]) -> None:
+    sources = ("pyproject.toml", "--group", "dev", "--universal", "--python-version", "3.11")
+    output = ("--quiet", "--no-header", "--no-annotate", "--output-file", PINS)
+    require("Pinning versions", PROGRAMS / "uv", "pip", "compile", *sources, *output, *arguments)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="Further arguments go to the tool that runs."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("serve", help="serve the course, and rebuild it on each save")
+    commands.add_parser("build", help="write the site to site/")
+    commands.add_parser("test", help="run the linters, the type checks and the tests")
+    commands.add_parser("lock", help="pin the dependencies of pyproject.toml in scripts/requirements.txt")
+    names = sorted(path.stem for path in BENCHMARKS.glob("*.py") if "__main__" in path.read_text("utf-8"))
+    commands.add_parser("bench", help="run a benchmark").add_argument("name", choices=names)
+    options, arguments = parser.parse_known_args()
+
+    set_up()
+    os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"
+    if options.command == "test":
+        test(arguments)
+    elif options.command == "lock":
+        lock(arguments)
+    elif options.command == "bench":
+        install_browsers()
+        require(f"Benchmark: {options.name}", PYTHON, BENCHMARKS / f"{options.name}.py", *arguments)
+    else:
+        require(f"tierbook {options.command}", PROGRAMS / "tierbook", options.command, *arguments)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        raise SystemExit("Tierbook needs Python 3.11 or later.")
+    try:
+        main()
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
