@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 from collections.abc import Callable
 from importlib import import_module
 
@@ -12,6 +13,7 @@ from tierbook.runner.protocol import Emit, Json, handle
 def wake() -> None:
     """Every reader's Python is restored from one snapshot, and must not repeat its random numbers."""
     random.seed()
+    sys.dont_write_bytecode = False  # Each run imports the course's modules afresh; compile them only once.
 
 
 def handle_json(request: str, emit: Callable[[str], None]) -> str:

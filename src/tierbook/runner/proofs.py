@@ -6,6 +6,7 @@ must be the same in the browser; and `imports`, the import statements that cours
 
 import ast
 import builtins
+import re
 import symtable
 
 from tierbook.runner.code import parse
@@ -83,7 +84,7 @@ def cell(request: Json, emit: Emit) -> Json:
     if session.error and raised != expected:
         raise session.error
     faults = [_fault("does-not-raise", "cell", 0, value=expected)] if raised != expected else []
-    return {**_response(session, faults, {"output": shown["output"], "raises": raised}), **shown}
+    return {**_response(session, faults, {"output": _comparable(shown["output"]), "error": raised}), **shown}
 
 
 def _names_to_keep(request: Json) -> list[str]:
@@ -95,6 +96,17 @@ def _names_to_keep(request: Json) -> list[str]:
     symbols = symtable.symtable(code["solution"], "<solution>", "exec").get_symbols()
     defined = {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_declared_global()}
     return sorted((used & given) - defined)
+
+
+def _comparable(output: str) -> str:
+    """Without what rightly differs between two Pythons: addresses, floats' last digits and their padding."""
+
+    def rounded(number: re.Match[str]) -> str:
+        value = float(number[0])
+        return f" {value:.9g} " if abs(value) > 1e-12 else " 0 "
+
+    output = re.sub(r"-?(?<![\w.])\d+(?:\.\d*(?:e[-+]\d+)?|e[-+]\d+)", rounded, output)
+    return " ".join(re.sub(r" at 0x[0-9a-fA-F]+", "", output).split())
 
 
 def _looks_like_noise(number: float) -> bool:

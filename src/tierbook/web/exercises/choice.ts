@@ -7,7 +7,7 @@ export class Choice extends Part {
   private readonly items = [
     ...this.element.querySelectorAll<HTMLInputElement>(":scope > .tb-choices > ol > li > label > input"),
   ];
-  private readonly notes = [...this.element.querySelectorAll<HTMLElement>(".tb-note[data-tb-item]")];
+  private readonly notes = [...this.element.querySelectorAll<HTMLElement>(".tb-remark[data-tb-item]")];
 
   constructor(element: HTMLElement, key: string, exercise: Exercise) {
     super(element, key, exercise);

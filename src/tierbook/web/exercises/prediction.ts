@@ -12,7 +12,7 @@ type Reply = { unreadable: Words } | {
 export class Prediction extends PythonPart {
   private readonly field = this.child<HTMLInputElement>(".tb-field > input")!;
   private readonly notes = this.element.querySelectorAll(
-    ":scope > .tb-solution > .tb-mistakes > dd > .tb-note",
+    ":scope > .tb-solution > .tb-mistakes > dd > .tb-remark",
   );
 
   constructor(element: HTMLElement, key: string, exercise: Exercise) {

@@ -39,7 +39,7 @@ class Choice(Part):
             options += tag("li", tag("label", box + html))
             if note:
                 notes += tag(
-                    "div", out.html(note), class_="tb-note", data_tb_letter=LETTERS[index], data_tb_item=key
+                    "div", out.html(note), class_="tb-remark", data_tb_letter=LETTERS[index], data_tb_item=key
                 )
         legend = tag("legend", out.words.html(f"choice.{kind}"), data_search_exclude=True)
         field = tag("fieldset", legend + tag("ol", options, type="a"), class_="tb-choices")

@@ -60,7 +60,7 @@ class Prediction(Part):
         )
         mistakes = "".join(
             tag("dt", out.words.html("prediction.mistake", value=value))
-            + tag("dd", tag("div", out.html(note), class_="tb-note"))
+            + tag("dd", tag("div", out.html(note), class_="tb-remark"))
             for value, note in zip(wrong, self.mistakes, strict=True)
         )
         return self.frame(
