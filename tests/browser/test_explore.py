@@ -154,7 +154,7 @@ def test_touch_moves_handles_and_still_scrolls(new_tab, address):
 
 
 def test_a_handle_moves_without_python_and_the_plot_catches_up(tab, host, address):
-    host.failing.add(".wasm")
+    host.failing.add(".bin")
     try:
         tab.goto(address)
         drag(tab, 3, 3, 9)

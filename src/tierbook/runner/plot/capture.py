@@ -49,7 +49,10 @@ def _is(value: object, module: str, name: str) -> bool:
 
 
 def _picture(figure: Any) -> str:
-    """A bitmap: its size doesn't grow with the data, and nothing in it can run."""
+    """A bitmap: its size doesn't grow with the data, and nothing in it can run.
+
+    The build's workers put their own themed drawing in this function's place.
+    """
     from html import escape
 
     png = io.BytesIO()

@@ -20,6 +20,13 @@ export function mountBlock(block: HTMLElement, signal: AbortSignal): void {
   let resets = 0;
   let busy = false;
 
+  const requestFor = (state: string) => ({
+    action: "plot.explore.redraw",
+    code: { explore: published.code },
+    state: JSON.parse(state),
+    extents: published.extents,
+  });
+
   /** One request at a time, always for the latest state: states that pass meanwhile are never drawn. */
   async function redraw(): Promise<void> {
     if (busy) return;
@@ -38,17 +45,11 @@ export function mountBlock(block: HTMLElement, signal: AbortSignal): void {
   async function drawOnce(): Promise<void> {
     const asked = JSON.stringify(state);
     const resetsBefore = resets;
-    const request = {
-      action: "plot.explore.redraw",
-      code: { explore: published.code },
-      state: JSON.parse(asked),
-      extents: published.extents,
-    };
     let response: Response;
     stage.wait();
     try {
       // No signal: stopping a frame would end the Python that the next page wants.
-      response = await run<Response>(request, { onPhase: (phase) => stage.phase(phase) });
+      response = await run<Response>(requestFor(asked), { onPhase: (phase) => stage.phase(phase) });
     } catch (error) {
       if (resets !== resetsBefore) return;
       throw error;
@@ -74,5 +75,5 @@ export function mountBlock(block: HTMLElement, signal: AbortSignal): void {
   });
 
   block.classList.add("tb-explore__live--ready");
-  warmWhenNear(block, signal);
+  warmWhenNear(block, signal, requestFor(first)); // So the fence has run before the first drag.
 }
