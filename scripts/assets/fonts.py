@@ -8,6 +8,7 @@ CHARACTERS = Path(__file__).parents[2] / "src/tierbook/syntax/tex/core-character
 # Browsers draw a one-letter <mi> with these: italic Latin, italic h, and italic small Greek.
 ITALICS = [*range(0x1D434, 0x1D468), 0x210E, *range(0x1D6FC, 0x1D71C)]
 PRIMES = "′″‴⁗"
+ACCENTS = "ˆ¯˜"
 VECTOR_ARROW = "\u20d7"
 
 
@@ -42,6 +43,9 @@ def suit_to_browsers(font: Any) -> None:
     # A prime is set as a superscript, and this copy of the font has only the small, raised form.
     for prime in PRIMES:
         _reshape(font, prime, scale=1.55, lift=-570)
+    # At the size of running text, these would touch their letter.
+    for accent in ACCENTS:
+        _reshape(font, accent, scale=1, lift=40)
     # The arrow of \vec has no width of its own, so browsers would centre its right end on the letter.
     _reshape(font, VECTOR_ARROW, scale=1, lift=0)
 

@@ -28,6 +28,17 @@ def test_print_has_every_level_and_no_answer(tab, site):
     expect(tab.locator(".tb-tabs:visible, .tb-step:visible, #fifth details :visible")).to_have_count(0)
 
 
+def test_a_wide_formula_of_a_closed_level_shrinks_to_the_paper(tab, site):
+    tab.goto(site + "lines/fit/", wait_until="networkidle")
+    tab.evaluate("dispatchEvent(new Event('beforeprint'))")
+    tab.emulate_media(media="print")
+    tab.set_viewport_size({"width": 400, "height": 600})
+    last, number = (
+        tab.locator(part).bounding_box() for part in ("#eq-rss math > :last-child", "#eq-rss > :last-child")
+    )
+    assert number["x"] - 20 < last["x"] + last["width"] <= number["x"]
+
+
 def test_without_scripts_everything_can_be_reached(new_tab, site):
     tab = new_tab(java_script_enabled=False)
     tab.goto(site + "lines/fit/")
@@ -44,7 +55,7 @@ def test_without_scripts_everything_can_be_reached(new_tab, site):
     ("anchor", "selector"),
     [
         ("l1", "table"),
-        ("l2", "#eq-rss math"),
+        ("l2", "#eq-rss .tb-equation__body"),
         ("l2", "p > math"),
         ("l2", "#level-2 pre > code"),
     ],
@@ -62,10 +73,10 @@ def test_wide_things_scroll_by_themselves_and_by_keyboard(new_tab, site, anchor,
 def test_a_formula_that_fits_does_not_scroll(tab, site):
     tab.goto(site + "lines/fit/#l2", wait_until="networkidle")
     overflow = tab.eval_on_selector_all(
-        "#level-2 math", "all => all.map((m) => m.scrollWidth - m.clientWidth)"
+        "#level-2 :is(.tb-equation__body, p > math)", "all => all.map((m) => m.scrollWidth - m.clientWidth)"
     )
     assert overflow == [0] * 4
-    expect(tab.locator("math[tabindex]")).to_have_count(0)
+    expect(tab.locator("#level-2 :is(math, .tb-equation__body)[tabindex]")).to_have_count(0)
 
 
 def test_the_small_font_stretches_brackets(tab, site):

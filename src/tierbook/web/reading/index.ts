@@ -1,5 +1,6 @@
 import { mountLevels } from "./levels.ts";
 import { mountPreviews } from "./previews.ts";
+import { mountPrinting } from "./printing.ts";
 import { mountScrollers } from "./scrollers.ts";
 
 export function mountReading(root: HTMLElement, signal: AbortSignal): void {
@@ -7,4 +8,5 @@ export function mountReading(root: HTMLElement, signal: AbortSignal): void {
   mountLevels(root, signal);
   mountPreviews(root, signal);
   mountScrollers(root, signal);
+  mountPrinting(root, signal);
 }
