@@ -74,6 +74,19 @@ def test_a_link_opens_its_level_and_back_returns_to_the_place(tab, either_site):
     expect(tab.locator("#derivation")).to_be_in_viewport()
 
 
+def test_a_link_lands_while_instant_navigation_waits_on_a_slow_network(tab, instant_site):
+    tab.goto(instant_site + "lines/fit/", wait_until="networkidle")
+    held = []
+    tab.route("**/lines/fit/", lambda route: held.append(route))
+    tab.get_by_role("link", name="the assumption").click()
+    tab.wait_for_timeout(300)
+    for route in held:
+        route.continue_()
+    tab.wait_for_timeout(300)
+    expect_level(tab, 2)
+    expect(tab.locator("#derivation")).to_be_in_viewport()
+
+
 @pytest.mark.parametrize("anchor", ["linear-model", "eq-design"])
 def test_a_fresh_load_opens_the_level_of_its_anchor(tab, either_site, anchor):
     tab.goto(f"{either_site}lines/fit/#{anchor}")

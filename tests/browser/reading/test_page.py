@@ -28,11 +28,11 @@ def test_print_has_every_level_and_no_answer(tab, site):
     expect(tab.locator(".tb-tabs:visible, .tb-step:visible, #fifth details :visible")).to_have_count(0)
 
 
-def test_a_wide_formula_of_a_closed_level_shrinks_to_the_paper(tab, site):
+def test_a_wide_formula_of_a_closed_level_shrinks_to_the_paper(new_tab, site):
+    tab = new_tab(viewport={"width": 400, "height": 600})
     tab.goto(site + "lines/fit/", wait_until="networkidle")
     tab.evaluate("dispatchEvent(new Event('beforeprint'))")
     tab.emulate_media(media="print")
-    tab.set_viewport_size({"width": 400, "height": 600})
     last, number = (
         tab.locator(part).bounding_box() for part in ("#eq-rss math > :last-child", "#eq-rss > :last-child")
     )
@@ -62,7 +62,7 @@ def test_without_scripts_everything_can_be_reached(new_tab, site):
 )
 def test_wide_things_scroll_by_themselves_and_by_keyboard(new_tab, site, anchor, selector):
     tab = new_tab(phone=True)
-    tab.goto(f"{site}lines/fit/#{anchor}")
+    tab.goto(f"{site}lines/fit/#{anchor}", wait_until="networkidle")
     wide = tab.locator(f"{selector}:visible")
     expect(wide).to_have_attribute("tabindex", "0")
     wide.press("ArrowRight")

@@ -43,10 +43,9 @@ class Tabs {
     addEventListener("popstate", () => this.onAddress(), { signal });
     addEventListener("pagehide", () => noteVisit(this.open!.number), { signal });
 
-    const revisited = this.numbered(levelOfVisit());
-    this.show(revisited ?? this.holding(location.hash) ?? this.preferred());
+    this.show(this.numbered(levelOfVisit()) ?? this.holding(location.hash) ?? this.preferred());
     noteVisit(this.open!.number);
-    if (revisited) restorePosition();
+    restorePosition();
   }
 
   private onKey(event: KeyboardEvent): void {
@@ -74,7 +73,13 @@ class Tabs {
     if (!level) return;
     // A link into a level is a visit; only a link to the level itself changes the reader's choice.
     if (link.hash === level.tab.hash) choose(level.number);
+    if (level === this.open) return;
     this.show(level);
+    // Instant navigation would take the jump caused by the change of level for the reader's own scrolling,
+    // and stay there.
+    setTimeout(() =>
+      event.defaultPrevented && location.hash === link.hash && location.replace(location.href)
+    );
   }
 
   /** Back, Forward, or an anchor typed into the address bar. */
