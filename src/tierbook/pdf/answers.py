@@ -42,7 +42,7 @@ class Back:
 def _opened(reveal: Tag) -> Tag:
     for summary in reveal.select(":scope > summary"):
         summary.extract()
-    reveal.name, reveal.attrs = "div", {"class": "tb-book__reveal"}
+    reveal.name, reveal.attrs = "div", {"class": "tb-book__hint"} if "tb-hint" in reveal["class"] else {}
     # A reader with a pencil wants the number first, and its code second.
     if result := reveal.select_one(".tb-answer > .tb-result"):
         assert result.parent

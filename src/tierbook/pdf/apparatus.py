@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 from bs4 import Tag
 
+from tierbook.course.words import Words
 from tierbook.pdf.links import places_in
-from tierbook.pdf.markup import remove
+from tierbook.pdf.markup import page_reference, parse, remove
+from tierbook.syntax.page.html import tag
 
 
 def trim_links_back(book: Tag) -> None:
@@ -24,6 +26,22 @@ def trim_links_back(book: Tag) -> None:
         footnote["value"] = str(len(footnote.find_previous_siblings("li")) + 1)
     remove(book, ".footnote li[id]:not(:has(.footnote-backref))")
     remove(book, "#source-notes:not(:has(+ .tb-notes)), .footnote:not(:has(li))")
+
+
+def cite_by_page(book: Tag, words: Words) -> None:
+    """On paper, a use of a source is known by its page alone."""
+    for uses in book.select(".tb-note__pages dd"):
+        places = [str(link["data-to"]) for link in uses.select("a")]
+        links = "".join(tag("a", page_reference(place, words), data_to=place) for place in places)
+        uses.replace_with(parse(tag("dd", tag("span", words.html("book.cited")) + links)))
+
+
+def hide_repeated_pages(book: Tag) -> None:
+    for uses in book.select(".tb-note__pages dd"):
+        seen: set[str] = set()
+        for link in uses.select("a"):
+            link["class"] = "tb-book__repeat" if link.get_text() in seen else ""
+            seen.add(link.get_text())
 
 
 def trim_glossary(book: Tag, glossary: Tag) -> None:

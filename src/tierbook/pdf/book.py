@@ -43,6 +43,7 @@ class Book:
         printed: dict[str, int] = {}
         for _ in range(MOST_PRINTINGS):
             links.fill_page_numbers(self.body, self.ids, printed)
+            apparatus.hide_repeated_pages(self.body)
             body = tag("body", str(self.body), dir="auto", data_md_color_scheme="default")
             source.write_text("<!doctype html>" + tag("html", head + body, lang=self.site.language), "utf-8")
             chromium.print(source, pdf)
@@ -57,7 +58,8 @@ class Book:
         title, chapter = course.numbered_title(document), course.chapters.of(document.source)
         if chapter and document.source == chapter.index:
             title = f"{self.words.text('chapter.name', number=chapter.number)} · {title}"
-        page = parse(tag("article", self.site.html[document.source], data_title=title))
+        kind = "tb-book__glossary" if document.source == GLOSSARY else None
+        page = parse(tag("article", self.site.html[document.source], class_=kind, data_title=title))
         fit_for_paper(page, document, self.edition.depth, self.words)
         links.mark_places(page, document.url, self.site.address)
         self.body.append(page)
@@ -80,6 +82,7 @@ class Book:
         if self.chapter and GLOSSARY in pages:
             apparatus.trim_glossary(self.body, pages[GLOSSARY])
         apparatus.trim_links_back(self.body)
+        apparatus.cite_by_page(self.body, self.words)
         for chapter in self.site.course.members:
             notes = pages.get(chapter.notes)
             is_generated = not (self.site.settings.docs / chapter.notes).exists()

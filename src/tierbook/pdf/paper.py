@@ -34,8 +34,8 @@ def fit_for_paper(page: Tag, document: Document, depth: int, words: Words) -> No
         details["open"] = ""
     for image in page.select("[loading]"):
         del image["loading"]
-    for table in page.select("table:not([class])"):  # On the site, the theme's script does this.
-        table.wrap(parse(tag("div", class_="md-typeset__table")))
+    for table in page.select("table:not([class])"):
+        table.wrap(parse(tag("div", class_="tb-book__table")))
     if not page.h1:
         page.insert(0, parse(tag("h1", escape(document.title))))
 
