@@ -172,7 +172,7 @@ def test_a_readers_cell_spoils_nothing(tab, address):
     expect(values(tab, "points")).to_have_text(["3.5", "11"])
 
     def run(source):
-        tab.get_by_role("textbox").click()
+        tab.get_by_role("textbox", name="Python code").click()
         tab.locator(".cm-content").fill(source)
         tab.get_by_role("button", name="Run").click()
 

@@ -26,7 +26,6 @@ from tierbook.runner.plot.sheet import Axis, Reading, Sheet, readout_html
 from tierbook.runner.plot.styles import INK, paint
 
 SAMPLES = 241  # of a function, across the plot
-FEW = 40  # More dots than this are a crowd: smaller, fainter and beneath the lines.
 
 
 class Plot:
@@ -72,17 +71,19 @@ class Plot:
         classes: Any = None,
         label: str = "",
         colour: str | None = None,
-        size: float = 1,
+        size: float | None = None,
     ) -> Self:
         """A dot at each (x, y). With `classes`, each class gets its own colour and shape."""
         xs, ys = self._hold(*columns(x=x, y=y))
-        radius = abs(finite(size, "size")) * (8 if len(xs) <= FEW else 6 if len(xs) <= 1000 else 3)
+        if size is None:
+            size = 1 if len(xs) <= 40 else 0.7 if len(xs) <= 1000 else 0.4
+        radius = 8 * abs(finite(size, "size"))
         groups = {label: (xs, ys)} if classes is None else _by_class(xs, ys, classes)
         for name, (us, vs) in groups.items():
             shade = self._styles.colour(colour or (None if name else INK), name)
             shape = self._styles.marker(shade, is_class=classes is not None)
             outline = partial(Canvas.dots, x=us, y=vs, shape=shape, radius=radius)
-            self.sheet.add("dot" if len(xs) <= FEW else "crowd", paint(shade), name, outline, shape)
+            self.sheet.add("dot" if size >= 1 else "crowd", paint(shade), name, outline, shape)
         return self
 
     def line(
