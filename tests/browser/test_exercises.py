@@ -122,7 +122,11 @@ def test_nothing_that_a_reader_runs_spoils_the_next_run(serve, tab):
     expect(code.root.get_by_role("textbox", name="Your reply")).to_be_focused()
     code.button("Stop").click()
     code.says("Stopped.")
-    for source, error in [("np.ones(10**9)", "more memory"), ("def f(): f()\nf()", "RecursionError")]:
+    for source, error in [
+        ("np.ones(10**9)", "more memory"),
+        ("def f(): f()\nf()", "RecursionError"),
+        ("import os; os.abort()", "Python crashed"),
+    ]:
         code.answer(source)
         code.says(error)
     spoiler = """\

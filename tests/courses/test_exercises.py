@@ -87,6 +87,12 @@ def test_a_broken_exercise_is_one_problem_at_its_true_line(reported, name):
     assert message in problem
 
 
+def test_a_starter_that_never_ends_is_blamed_at_its_line(course):
+    page = exercise(program(starter="x = 0\nwhile True: pass"))
+    (problem,) = course.configure({"time_limit": 2}).write({"docs/index.md": page}).problems()
+    assert problem.startswith("docs/index.md:6: ")
+
+
 def test_parts_outside_an_exercise_are_problems(course):
     problems = course.write({"docs/index.md": f"{ONE}\n/// hint\nLook.\n///\n"}).problems()
     assert [problem.partition(" belongs")[0] for problem in problems] == [

@@ -13,6 +13,7 @@ print(values, model.TABLE, model.Line.slope, len("ab"), math.pi, statistics.mean
 print(np.array([1 / 3]), np.mean([1, 3]), np.linalg.norm([3, 4]), np.array([1.0]) / 0, np.random.rand())
 print(decimal.Decimal(1) / 3, sys.getrecursionlimit(), os.environ.get("SPOILT"))
 print(open("data/x.csv").read(), sorted(os.listdir()), sorted(os.listdir("data")))
+import logging; print(len(logging.root.handlers), logging.root.level)
 import builtins; print(hasattr(builtins, "spoilt"))
 """
 SPOILERS = [
@@ -24,6 +25,7 @@ SPOILERS = [
     "np.mean = np.linalg.norm = None",
     "np.set_printoptions(precision=1); np.seterr(all='raise'); np.random.seed(1)",
     "import decimal; decimal.getcontext().prec = 2",
+    "import logging; logging.root.addHandler(logging.StreamHandler()); logging.root.setLevel(1)",
     "import warnings; warnings.simplefilter('error')",
     "import sys; sys.setrecursionlimit(200); sys.stdout.close(); sys.stdout = None; sys.path.clear()",
     "import os; os.environ['SPOILT'] = 'yes'; os.chdir('data')",

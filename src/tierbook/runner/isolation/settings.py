@@ -14,6 +14,8 @@ def restored_settings() -> Iterator[None]:
     depth, trace = sys.getrecursionlimit(), sys.gettrace()
     variables = vars(os.environ)["_data"]  # Reading `os.environ` would make a cached result depend on it all.
     saved = variables.copy()
+    logging = sys.modules.get("logging")
+    handlers, level = (logging.root.handlers[:], logging.root.level) if logging else ([], "WARNING")
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings())
         if matplotlib := sys.modules.get("matplotlib"):
@@ -23,6 +25,9 @@ def restored_settings() -> Iterator[None]:
         finally:
             sys.setrecursionlimit(depth)
             sys.settrace(trace)
+            if logging := sys.modules.get("logging"):  # A handler would go on writing to this run's console.
+                logging.root.handlers[:] = handlers
+                logging.root.setLevel(level)
             variables.clear()
             variables.update(saved)
 
