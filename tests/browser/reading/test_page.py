@@ -56,7 +56,7 @@ def test_without_scripts_everything_can_be_reached(new_tab, site):
     [
         ("l1", "table"),
         ("l2", "#eq-rss .tb-equation__body"),
-        ("l2", "p > math"),
+        ("l2", ".tb-math--long"),
         ("l2", "#level-2 pre > code"),
     ],
 )
@@ -73,7 +73,8 @@ def test_wide_things_scroll_by_themselves_and_by_keyboard(new_tab, site, anchor,
 def test_a_formula_that_fits_does_not_scroll(tab, site):
     tab.goto(site + "lines/fit/#l2", wait_until="networkidle")
     overflow = tab.eval_on_selector_all(
-        "#level-2 :is(.tb-equation__body, p > math)", "all => all.map((m) => m.scrollWidth - m.clientWidth)"
+        "#level-2 :is(.tb-equation__body, .tb-math--long)",
+        "all => all.map((m) => m.scrollWidth - m.clientWidth)",
     )
     assert overflow == [0] * 4
     expect(tab.locator("#level-2 :is(math, .tb-equation__body)[tabindex]")).to_have_count(0)
