@@ -1,5 +1,6 @@
 site_name: Tierbook
 site_description: Lines, Curves and Boundaries, an interactive course on least squares, and the guide to its builder.
+site_url: !ENV SITE_URL
 strict: true
 validation:
   anchors: warn
@@ -27,11 +28,16 @@ markdown_extensions:
   - admonition
   - attr_list
   - pymdownx.superfences
+  - smarty
 
 plugins:
   - search
   - tierbook:
       modules: [src/fitting, src/course_data.py]
+      macros:
+        RSS: \operatorname{RSS}
+        TSS: \operatorname{TSS}
+        Var: \operatorname{Var}
 
 nav:
   - Home: index.md
@@ -42,17 +48,6 @@ nav:
       - lines/curves.md
       - lines/intervals.md
       - lines/boundaries.md
+      - lines/lab.ipynb
   - Glossary: glossary.md
   - Guide:
-      - guide/chapters.md
-      - guide/citations.md
-      - guide/exercises.md
-      - guide/explore.md
-      - guide/fitting.md
-      - guide/maths.md
-      - guide/mistakes.md
-      - guide/options.md
-      - guide/progress.md
-      - guide/references.md
-      - guide/styling.md
-      - guide/values.md

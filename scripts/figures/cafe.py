@@ -66,41 +66,37 @@ def bowl() -> Figure:
     intercepts, slopes = np.meshgrid(np.linspace(-6, 5, 120), np.linspace(0, 4.4, 120))
     rss = rss_of_line(sun, drinks, intercept=intercepts, slope=slopes)
     figure, axes = plt.subplots(figsize=(5, 3.6))
-    rings = axes.contour(intercepts, slopes, rss, [3, 8, 20, 50, 100], colors="C0", linewidths=1)
+    rings = axes.contour(intercepts, slopes, rss, [4, 10, 25, 50, 100], colors="C0", linewidths=1)
     axes.clabel(rings)
-    axes.scatter(*fit.coefficients, color="C1", zorder=3, label=f"Least RSS: {fit.rss:g}")
+    axes.scatter(*fit.coefficients, color="C1", zorder=3)
+    pointer = {"arrowstyle": "-", "color": "C1", "linewidth": 0.9}
+    axes.annotate(f"Least RSS: {fit.rss:g}", tuple(fit.coefficients), (1.9, 4), arrowprops=pointer, color="C1")
     axes.set(xlabel=r"Intercept, $\beta_0$", ylabel=r"Slope, $\beta_1$")
-    axes.legend(loc="upper right")
     return figure
 
 
 def projection() -> Figure:
-    """The three vectors span three dimensions, so they can be drawn: along 1, across to x, and up."""
-    sun, drinks = cafe()
-    fit = fit_line(sun, drinks)
-    along = np.ones(fit.n) / np.sqrt(fit.n)
-    across = (sun - sun.mean()) / np.linalg.norm(sun - sun.mean())
-    up = fit.residuals / np.linalg.norm(fit.residuals)
-    # Where one unit in each direction lands on the page. Up is stretched, to show the residual.
-    view = np.outer(along, [1, -0.1]) + np.outer(across, [0.35, 0.5]) + np.outer(up, [0, 3])
-    figure, axes = plt.subplots(figsize=(5, 2.9))
+    """A sketch: four dimensions do not fit on a page."""
+    origin, ones, hours = np.zeros(2), np.array([3.4, -1.1]), np.array([2.9, 1.5])
+    fitted = 1.1 * ones + 1.2 * hours
+    observed = fitted + np.array([0, 4])
+    figure, axes = plt.subplots(figsize=(5, 3.1))
 
-    def arrow(start: Column, end: Column, colour: str, name: str, offset: tuple[int, int]) -> None:
+    def arrow(start: Column, end: Column, colour: str, name: str, place: Column) -> None:
         style = {"arrowstyle": "-|>", "color": colour, "linewidth": 1.6, "shrinkA": 0, "shrinkB": 0}
-        axes.annotate("", tuple(end @ view), tuple(start @ view), arrowprops=style)
-        axes.annotate(name, tuple(end @ view), offset, textcoords="offset points", color=colour, size=14)
+        axes.annotate("", tuple(end), tuple(start), arrowprops=style)
+        axes.text(place[0], place[1], name, color=colour, size=15, ha="center", va="center")
 
-    floor = np.array([a * along + b * across for a, b in [(-1, -2), (12, -2), (12, 7.5), (-1, 7.5)]])
-    axes.fill(*(floor @ view).T, color="C0", alpha=0.12, linewidth=0)
-    origin = np.zeros(fit.n)
-    arrow(origin, fit.fitted, "C0", r"$\hat{\mathbf{y}}$", (5, -10))
-    arrow(origin, np.ones(fit.n), "C5", r"$\mathbf{1}$", (3, -8))
-    arrow(origin, sun, "C5", r"$\mathbf{x}$", (-4, -15))
-    arrow(origin, drinks, "black", r"$\mathbf{y}$", (-10, 7))
-    arrow(fit.fitted, drinks, "C1", r"$\mathbf{r}$", (7, -40))
-    back, rise = -0.05 * fit.fitted, 0.14 * fit.residuals
-    axes.plot(*((fit.fitted + np.array([back, back + rise, rise])) @ view).T, color="black", linewidth=0.8)
-    axes.text(5.2, -1.1, "Every line's predictions", color="C0", rotation=-5.7)
-    axes.set(aspect="equal", ylim=(-2.4, 6.4))
+    right = np.array([0.4, 0])
+    axes.fill([-1.7, 8.4, 10.6, 0.5], [-2, -2, 2.2, 2.2], color="C0", alpha=0.12, linewidth=0)
+    arrow(origin, ones, "C5", r"$\mathbf{1}$", ones + right)
+    arrow(origin, hours, "C5", r"$\mathbf{x}$", hours + right)
+    arrow(origin, fitted, "C0", r"$\hat{\mathbf{y}}$", fitted + right)
+    arrow(origin, observed, "black", r"$\mathbf{y}$", observed + right)
+    arrow(fitted, observed, "C1", r"$\mathbf{r}$", (fitted + observed) / 2 + right)
+    back, up = -0.06 * fitted, np.array([0, 0.44])
+    axes.plot(*(fitted + np.array([back, back + up, up])).T, color="black", linewidth=0.8)
+    axes.text(8.2, -1.75, "All the lines", color="C0", ha="right")
+    axes.set(aspect="equal", ylim=(-2.1, 5.1))
     axes.set_axis_off()
     return figure

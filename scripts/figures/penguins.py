@@ -32,11 +32,11 @@ def two_pairs() -> Figure:
     adelie = birds.rows(birds.species == "Adelie")
     for axes, name, colour, marker in ((top, "Chinstrap", "C1", "s"), (bottom, "Gentoo", "C2", "^")):
         other = birds.rows(birds.species == name)
-        axes.scatter(adelie.length, adelie.depth, s=10, color="C0", linewidth=0, label="Adélie")
-        axes.scatter(other.length, other.depth, s=12, color=colour, marker=marker, linewidth=0, label=name)
+        axes.scatter(adelie.length, adelie.depth, s=10, color="C0", linewidth=0)
+        axes.scatter(other.length, other.depth, s=12, color=colour, marker=marker, linewidth=0)
+        axes.text(31.6, 21.7, "Adélie", color="C0")
+        axes.text(59.8, 13, name, color=colour, ha="right")
         axes.set(ylabel="Bill depth (mm)", xlim=lengths, ylim=(12.5, 22.5))
-    top.legend(loc="lower right", markerscale=1.6, handletextpad=0)
-    bottom.legend(loc="upper left", bbox_to_anchor=(0.72, 0.8), markerscale=1.6, handletextpad=0)
     bottom.set(xlabel="Bill length (mm)")
 
     pair = birds.rows(birds.species != "Gentoo")

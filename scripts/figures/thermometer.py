@@ -33,7 +33,7 @@ def many_samples() -> Figure:
         axes.plot(HOURS, trial.curves.T, color="C0", linewidth=0.6, alpha=0.55)
         axes.plot(HOURS, trial.truth, color="black", linestyle="--", linewidth=1.4)
         axes.text(0.5, 0.06, f"Degree {degree}", transform=axes.transAxes, ha="center")
-    panels[1].set(ylabel="Temperature (°C)")
+    panels[1].set(ylabel="Temperature (°C)", ylim=(0, 32), yticks=[10, 20, 30])
     panels[2].set(xlabel="Hour", xticks=hour)
     return figure
 
