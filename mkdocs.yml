@@ -51,3 +51,25 @@ nav:
       - lines/lab.ipynb
   - Glossary: glossary.md
   - Guide:
+      - guide/tutorial.md
+      - Writing:
+          - guide/chapters.md
+          - guide/citations.md
+          - guide/maths.md
+          - guide/values.md
+          - guide/references.md
+          - guide/figures.md
+          - guide/notebooks.md
+          - guide/exercises.md
+          - guide/explore.md
+          - guide/caching.md
+      - Readers:
+          - guide/progress.md
+          - guide/pdf.md
+      - Reference:
+          - guide/options.md
+          - guide/commands.md
+          - guide/publishing.md
+          - guide/mistakes.md
+          - guide/styling.md
+          - guide/fitting.md
