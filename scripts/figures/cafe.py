@@ -70,7 +70,9 @@ def bowl() -> Figure:
     axes.clabel(rings)
     axes.scatter(*fit.coefficients, color="C1", zorder=3)
     pointer = {"arrowstyle": "-", "color": "C1", "linewidth": 0.9}
-    axes.annotate(f"Least RSS: {fit.rss:g}", tuple(fit.coefficients), (1.9, 4), arrowprops=pointer, color="C1")
+    axes.annotate(
+        f"Least RSS: {fit.rss:g}", tuple(fit.coefficients), (1.9, 4), arrowprops=pointer, color="C1"
+    )
     axes.set(xlabel=r"Intercept, $\beta_0$", ylabel=r"Slope, $\beta_1$")
     return figure
 

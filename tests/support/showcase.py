@@ -5,6 +5,9 @@ import pytest
 from support.courses import REPOSITORY, TinyCourse
 
 
+SECTIONS = ("fitting-a-line", "by-hand", "curves", "intervals", "boundaries")
+
+
 class Showcase(TinyCourse):
     """Reads like a tiny course. Its root is the checkout, so it refuses to write there."""
 

@@ -1,0 +1,100 @@
+"""The chapter, studied in a browser with real Pyodide."""
+
+import pytest
+from playwright.sync_api import expect
+from support.exercises import Exercise
+from support.showcase import SECTIONS
+
+
+@pytest.fixture(scope="module")
+def address(host, built_course):
+    return host.mount(built_course.site, "/course/")
+
+
+def test_a_reader_forecasts_the_fifth_afternoon(tab, address, host):
+    tab.goto(address)
+    tab.get_by_role("link", name="Start here").click()
+    exercise = Exercise(tab, "fifth-afternoon")
+    exercise.answer("12.7")
+    exercise.has_state("correct")
+    exercise.says("Python gives 12.7")
+    assert any(".wasm" in path for path in host.requests)
+
+    model_answer = exercise.root.get_by_text("sales may level off")
+    expect(model_answer).to_be_hidden()
+    exercise.root.get_by_role("textbox", name="Why might the forecast still miss?").fill("Six hours is new.")
+    exercise.button("Solution").click()
+    expect(model_answer).to_be_visible()
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_a_student_works_through_a_section(new_tab, address, built_course, section):
+    tab = new_tab(phone=True)
+    tab.goto(f"{address}lines/{section}/")
+    page = built_course.page(f"lines/{section}")
+    for number, level in enumerate(page.select(".tb-level"), 1):
+        tab.get_by_role("tab", name=f"L{number}").click()
+        for markup in level.select(".tb-exercise"):
+            exercise = Exercise(tab, markup["id"])
+            part = markup.select_one(".tb-part")
+            ANSWER[part["data-tb-kind"]](exercise, part)
+            exercise.has_state("correct")
+        for markup in level.select(".tb-explore"):
+            play_with(tab.locator(f"#{markup['id']}"))
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+    expect(tab.locator(".tb-chip[data-solved]")).to_have_count(len(page.select(".tb-exercise")))
+
+
+def test_the_home_page_is_live_and_fits_one_screen(new_tab, address):
+    tab = new_tab(phone=True)
+    tab.goto(address)
+    for shown in (tab.get_by_role("link", name="Start here"), tab.locator(".tb-plot__area")):
+        expect(shown).to_be_in_viewport(ratio=1)
+    play_with(tab.locator("#explore-home"))
+
+
+def predict(exercise, part):
+    for slip, feedback in zip(part.select(".tb-mistakes dt"), part.select(".tb-mistakes dd"), strict=True):
+        exercise.answer(slip.text.split()[-1])
+        exercise.says(" ".join(feedback.text.split()))
+        exercise.has_state("incorrect")
+    exercise.answer(part.select_one(".tb-result strong").text)
+
+
+def choose(exercise, part):
+    wrong = exercise.root.locator("input:not([data-tb-right])").first
+    wrong.check()
+    exercise.button("Check").click()
+    exercise.has_state("incorrect")
+    exercise.button("Reset").click()
+    for right in exercise.root.locator("input[data-tb-right]").all():
+        right.check()
+    exercise.button("Check").click()
+
+
+def program(exercise, part):
+    exercise.button("Check").click()
+    exercise.has_state("incorrect")
+    exercise.answer(part.select_one(".tb-answer").text)
+
+
+ANSWER = {"prediction": predict, "choice": choose, "program": program}
+
+
+def play_with(block):
+    """Use each handle and control in turn. Each must change the drawing, and none may spoil it."""
+    drawing = block.locator(".tb-explore__drawing")
+    uses = [
+        *((handle, "Shift+ArrowUp") for handle in block.locator(".tb-handle").all()),
+        *((slider, "End") for slider in block.locator("input[type=range]").all()),
+        *((toggle, "Space") for toggle in block.locator("input[type=checkbox]").all()),
+        *((option, "ArrowRight") for option in block.locator("input[type=radio]:checked").all()),
+    ]
+    assert uses
+    block.scroll_into_view_if_needed()
+    for control, key in uses:
+        before = drawing.inner_html()
+        expect(control).to_be_enabled()
+        control.press(key)
+        expect(drawing).not_to_have_js_property("innerHTML", before)
+        expect(block.locator(".tb-explore__message")).to_be_hidden()
