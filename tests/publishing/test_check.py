@@ -3,7 +3,7 @@
 import os
 
 INTEGERS = """
-    # Squares
+    # Squares {= (__import__('sys').maxsize > 2**40) or __import__('os')._exit(1)}
 
     /// try | A large square
         id: square

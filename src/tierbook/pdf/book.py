@@ -33,8 +33,8 @@ class Book:
         self._add_back(pages)
         self._trim(pages)
         self.body.insert(0, parse(front.contents(self.body, self.words)))
-        self.body.insert(0, parse(front.title_page(site, self.chapter, self.body)))
         self.ids = links.join_links(self.body, self.words)
+        self.body.insert(0, parse(front.title_page(site, self.chapter, self.body)))
 
     def print(self, chromium: Chromium) -> Path:
         """Page numbers take room and may move the text, so print until the numbers printed are true."""

@@ -23,12 +23,16 @@ def title_page(site: Site, chapter: Chapter | None, book: Tag) -> str:
         for number, level in enumerate(site.settings.levels, 1)
         if book.select_one(f'.tb-level[data-tb-level="{number}"]')
     )
+    marks = (
+        words.html(f"book.{mark}") for mark in ("simplification", "term") if book.select_one(f".tb-{mark}")
+    )
     return tag(
         "section",
         tag("p", escape(above), class_="tb-cover__series")
         + tag("p", escape(title_of(site, chapter)), class_="tb-cover__title")
         + tag("p", escape(site.author), class_="tb-cover__author")
         + tag("ul", "".join(levels), class_="tb-cover__levels")
+        + tag("p", " ".join(marks), class_="tb-book__aside")
         + (tag("p", tag("a", escape(site.address), href=site.address)) if site.address else ""),
         class_="tb-cover",
     )
@@ -39,11 +43,9 @@ def contents(book: Tag, words: Words) -> str:
     for page in book.find_all("article", recursive=False):
         rank = "section" if page.select_one(".tb-header__number") else "part"
         entries.append(_entry(str(page["data-title"]), page, rank))
-        entries += (_entry(level.get_text(), level, "level") for level in page.select(".tb-level__title"))
-    has_marks = book.select_one(".tb-simplification, .tb-term")
-    key = tag("p", words.html("book.marks"), class_="tb-book__aside") if has_marks else ""
-    content = tag("h1", words.html("book.contents")) + "".join(entries) + key
-    return tag("nav", content, class_="tb-contents")
+        if len(levels := page.select(".tb-level__title")) > 1:
+            entries += (_entry(level.get_text(), level, "level") for level in levels)
+    return tag("nav", tag("h1", words.html("book.contents")) + "".join(entries), class_="tb-contents")
 
 
 def _entry(title: str, target: Tag, rank: str) -> str:

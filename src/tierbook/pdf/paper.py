@@ -30,6 +30,8 @@ def fit_for_paper(page: Tag, document: Document, depth: int, words: Words) -> No
     for media in page.select("video, audio, iframe"):
         source = media.get("src") or next((child["src"] for child in media.select("[src]")), "")
         media.replace_with(parse(tag("a", words.html("book.media"), href=str(source))))
+    for button in page.select("a.md-button"):
+        del button["class"]
     for details in page.select("details"):
         details["open"] = ""
     for image in page.select("[loading]"):
