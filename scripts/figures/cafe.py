@@ -1,5 +1,7 @@
 """The café's four afternoons."""
 
+from typing import Any
+
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.figure import Figure
@@ -48,7 +50,7 @@ def plane() -> Figure:
     hours, degrees = np.meshgrid(np.linspace(0.5, 4.5, 5), np.linspace(15, 27, 5))
     height = fit.predict(np.column_stack([hours.ravel(), degrees.ravel()])).reshape(hours.shape)
     figure = plt.figure(figsize=(5, 3.9))
-    axes = figure.add_axes((0, 0.07, 0.95, 0.98), projection="3d", computed_zorder=False)
+    axes: Any = figure.add_axes((0, 0.07, 0.95, 0.98), projection="3d", computed_zorder=False)
     axes.plot_surface(hours, degrees, height, color="C0", alpha=0.15, shade=False)
     axes.plot_wireframe(hours, degrees, height, color="C0", linewidth=0.7)
     for x, degree, y in zip(sun, CAFE_TEMPERATURES, drinks, strict=True):

@@ -4,7 +4,6 @@ import pytest
 
 from support.courses import REPOSITORY, TinyCourse
 
-
 SECTIONS = ("fitting-a-line", "by-hand", "curves", "intervals", "boundaries")
 
 
