@@ -38,6 +38,8 @@ LAB = notebook(
     code("figure, axes = plt.subplots()\naxes.set_xlabel('cups')\nfigure"),
     code("from IPython.display import Image, Markdown, Math\ndisplay(Math('a^2'), Image('ch/dot.png'))"),
     code("Markdown('**bold** $b_1$')"),
+    code("!echo from the shell"),
+    code("pd.DataFrame([1]).style"),
     code("'silenced';"),
     code("%%capture\nprint('cap' + 'tured')"),
     code("import warnings\nwarnings.warn('careful')\nobject()"),
@@ -91,7 +93,8 @@ def test_pictures_and_attachments_are_on_the_site(lab):
 
 def test_text_stays_text_and_rich_output_is_shown(lab):
     page = lab.page("ch/lab")
-    assert "<b>total</b> 42" in outputs(lab)
+    assert {"<b>total</b> 42", "from the shell"} <= set(outputs(lab))
+    assert page.select_one("table[id^=T_cell_]")
     assert page.select_one(".tb-notebook-output table:not([class]) th:-soup-contains('load')")
     assert page.select_one(".tb-notebook-output strong").get_text() == "bold"
     assert len(page.select(".tb-notebook-output math")) == 2
@@ -146,6 +149,7 @@ def test_a_change_of_data_reruns_it_and_a_warm_build_imports_nothing_heavy(cours
 def test_every_problem_names_the_true_line_of_the_file(course):
     books = {
         "raises": notebook(code("def f():\n    return {}['k']"), code("\n\nx = 1\nf()")),
+        "shown": notebook(code("class A:\n    def _repr_html_(self):\n        return 1 / 0\nA()")),
         "syntax": notebook(code("x = 1\ny = (")),
         "magic": notebook(code("x = 1\n%nonesuch")),
         "hangs": notebook(code("x = 1\nwhile True: pass")),
@@ -168,6 +172,7 @@ def test_every_problem_names_the_true_line_of_the_file(course):
         ("matter", "questoin", "did you mean 'question'?"),
         ("outside", "%%html", "loads from cdn.example"),
         ("raises", '"f()', "KeyError: 'k'"),
+        ("shown", "return 1 / 0", "ZeroDivisionError"),
         ("syntax", "y = (", "SyntaxError"),
         ("tag", "answer = 1", "did you mean 'remove-input'?"),
     ]

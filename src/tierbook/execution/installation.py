@@ -43,7 +43,9 @@ def _package_folders() -> list[str]:
 def library_prefixes() -> tuple[str, ...]:
     """The folders that `fingerprint` answers for, each with a final separator."""
     paths = sysconfig.get_paths()
-    folders = [paths["stdlib"], paths["platstdlib"], f"{sys.base_prefix}/DLLs", *_package_folders(), PACKAGE]
+    archive = Path(paths["stdlib"]).with_name(f"python{sys.version_info.major}{sys.version_info.minor}.zip")
+    standard = [paths["stdlib"], paths["platstdlib"], archive, f"{sys.base_prefix}/DLLs"]
+    folders = [*standard, *_package_folders(), PACKAGE]
     spellings = (os.path.normpath, os.path.realpath)
     return tuple({spell(str(folder)) + os.sep for folder in folders for spell in spellings})
 

@@ -1,6 +1,7 @@
 import os
 import py_compile
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -139,6 +140,18 @@ def test_damage_costs_time_only(workshop, damage):
     for path in workshop.root.glob(".cache/*/*"):
         path.write_bytes(damage(path.read_bytes()))
     assert workshop.run(source, workshop.executor()).value == {"value": "41"}
+
+
+def test_two_builds_at_once_share_a_cache(workshop):
+    def build(executor):
+        futures = [executor.submit(workshop.job(str(number))) for number in range(20)]
+        executor.wait()
+        executor.close()
+        return [future.result().value["value"] for future in futures]
+
+    with ThreadPoolExecutor() as threads:
+        assert list(threads.map(build, [workshop.executor(), workshop.executor()])) == [[*range(20)]] * 2
+    assert all(workshop.is_cached(str(number)) for number in range(20))
 
 
 def test_a_cache_that_cannot_be_written_costs_time_only(workshop):

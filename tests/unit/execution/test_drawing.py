@@ -112,6 +112,16 @@ def test_a_crowd_of_points_stays_light_and_follows_the_theme(axes, plot):
     assert re.search(r'var\(--tb-series-1\)"><rect [^>]*mask=', body)
 
 
+@pytest.mark.parametrize("colour", ["k", None])
+def test_a_crowd_spread_over_many_series_stays_light_and_in_order(axes, colour):
+    axes.plot(np.random.default_rng(1).normal(size=(500, 200)).cumsum(axis=0), color=colour, linewidth=0.5)
+    axes.plot([0, 500], [0, 0], linewidth=4)
+    body = draw(axes.figure)["body"]
+    assert len(body) < 150_000
+    assert body.count("<image") == 1
+    assert body.index("mask=" if colour else "<image") < body.index('stroke-width="4"')
+
+
 def test_quick_ticks_are_matplotlibs_ticks(axes, monkeypatch):
     axes.semilogy([1, 500])
     axes.grid(which="both")

@@ -10,21 +10,16 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
-from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.collections import Collection, QuadMesh, TriMesh
-from matplotlib.colors import to_rgba, to_rgba_array
+from matplotlib.collections import Collection
+from matplotlib.colors import to_rgba
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotParams
 from matplotlib.layout_engine import TightLayoutEngine
-from matplotlib.lines import Line2D
 
 from tierbook.execution.figures import markup, ticks
-from tierbook.execution.figures.renderer import PIXELS_A_POINT, Renderer
-
-# Past these, an artist is lighter as a bitmap.
-MOST_MARKS = 1500
-MOST_VERTICES = 8000
+from tierbook.execution.figures.crowds import Crowd
+from tierbook.execution.figures.renderer import Renderer
 
 
 class _Canvas(FigureCanvasBase):
@@ -46,8 +41,10 @@ def draw(figure: Figure) -> markup.Drawing | None:
         undo.callback(figure.set_dpi, figure.dpi)
         renderer = _Canvas(figure).get_renderer()
         figure.set_dpi(72)
-        for axes in _all_axes(figure.axes):
-            _prepare(axes, undo)
+        panels = list(_all_axes(figure.axes))
+        crowd = Crowd([artist for axes in panels for artist in _artists(axes)])
+        for axes in panels:
+            _prepare(axes, crowd, undo)
         _lay_out(figure, undo)
         figure.draw(renderer)
     return renderer.sheet.drawing()
@@ -91,8 +88,12 @@ def _lay_out(figure: Figure, undo: ExitStack) -> None:
             TightLayoutEngine(pad=0.3, h_pad=1, w_pad=1).execute(figure)
 
 
-def _prepare(axes: Axes, undo: ExitStack) -> None:
-    artists: list[Artist] = [*axes.images, *axes.collections, *axes.lines, *axes.patches, *axes.texts]
+def _artists(axes: Axes) -> list[Artist]:
+    return [*axes.images, *axes.collections, *axes.lines, *axes.patches, *axes.texts]
+
+
+def _prepare(axes: Axes, crowd: Crowd, undo: ExitStack) -> None:
+    artists = _artists(axes)
     # Colours that stand for values must match their key, so the whole panel keeps its light look.
     is_keyed = any(map(_shows_values, artists))
     if is_keyed and axes.name != "3d":
@@ -102,9 +103,8 @@ def _prepare(axes: Axes, undo: ExitStack) -> None:
         artists.append(axes.patch)
     for artist in artists:
         keeps_colours = _shows_values(artist) if axes.name == "3d" else is_keyed
-        is_heavy = _is_heavy(artist)
-        if keeps_colours or is_heavy:
-            stand_in = partial(_draw_artist, artist, artist.draw, keeps_colours, is_heavy)
+        if keeps_colours or artist in crowd.members:
+            stand_in = partial(_draw_artist, artist, artist.draw, keeps_colours, crowd)
             undo.enter_context(_replaced(artist, "draw", stand_in))
     if axes.name == "rectilinear":
         for axis in (axes.xaxis, axes.yaxis):
@@ -124,60 +124,11 @@ def _shows_values(artist: Any) -> bool:
     return not isinstance(artist, Collection) or not len(getattr(artist, "get_sizes", list)())
 
 
-def _is_heavy(artist: Artist) -> bool:
-    if isinstance(artist, Line2D):
-        path = artist.get_path()
-        if _has_markers(artist) and artist.get_markevery() is None:
-            return len(path) > MOST_MARKS
-        return len(path) > MOST_VERTICES and (
-            len(path.cleaned(artist.get_transform(), remove_nans=True, simplify=True)) > MOST_VERTICES / 4
-        )
-    if isinstance(artist, QuadMesh | TriMesh):
-        return True  # as shapes, cells show seams
-    if isinstance(artist, Collection):
-        # A 3D surface has faces, and no paths until it is projected.
-        paths = artist.get_paths()
-        marks = max(len(paths), len(np.asarray(artist.get_offsets())), len(getattr(artist, "_faces", ())))
-        return marks > MOST_MARKS or sum(map(len, paths)) > MOST_VERTICES
-    return False
-
-
 def _draw_artist(
-    artist: Artist, plain: Callable[[Any], None], keeps_colours: bool, is_heavy: bool, renderer: Renderer
+    artist: Artist, plain: Callable[[Any], None], keeps_colours: bool, crowd: Crowd, renderer: Renderer
 ) -> None:
-    renderer.sheet.keeps_colours = keeps_colours
-    if is_heavy:
-        _draw_as_bitmap(artist, plain, renderer)
-    else:
-        plain(renderer)
-    renderer.sheet.keeps_colours = False
-
-
-def _draw_as_bitmap(artist: Any, plain: Callable[[Any], None], renderer: Renderer) -> None:
-    figure = artist.figure.figure
-    width, height = (round(length * PIXELS_A_POINT) for length in (renderer.width, renderer.height))
-    bitmap: Any = RendererAgg(width, height, 72 * PIXELS_A_POINT)  # type: ignore[no-untyped-call]
-    figure.set_dpi(72 * PIXELS_A_POINT)
-    plain(bitmap)
-    figure.set_dpi(72)
-    pixels = np.asarray(bitmap.buffer_rgba())[::-1]
-    rows, columns = (np.flatnonzero(pixels[..., 3].any(axis=axis)) for axis in (1, 0))
-    if len(rows):
-        drawn = pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        x, y = columns[0] / PIXELS_A_POINT, rows[0] / PIXELS_A_POINT
-        renderer.draw_bitmap(renderer.new_gc(), x, y, drawn, _sole_colour(artist))
-
-
-def _sole_colour(artist: Any) -> tuple[float, ...] | None:
-    if isinstance(artist, Line2D):
-        used = [artist.get_color()] if artist.get_linestyle() != "None" else []
-        used += [artist.get_markerfacecolor(), artist.get_markeredgecolor()] if _has_markers(artist) else []
-        colours = to_rgba_array(used)
-    else:
-        colours = np.concatenate([artist.get_facecolor(), artist.get_edgecolor()])
-    visible = colours[colours[:, 3] > 0, :3]
-    return (*visible[0].tolist(), 1.0) if len(visible) and (visible == visible[0]).all() else None
-
-
-def _has_markers(line: Line2D) -> bool:
-    return str(line.get_marker()).strip().lower() not in ("none", "")
+    with renderer.sheet.colours_kept(keeps_colours):
+        if artist in crowd.members:
+            crowd.draw(artist, plain, renderer)
+        else:
+            plain(renderer)

@@ -1,7 +1,8 @@
 """The SVG being written: its elements, grouped by style, and the bounds of what they cover."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import cast
 
 import numpy as np
@@ -50,14 +51,27 @@ def extent(path: Path) -> Bounds | None:
 class Sheet:
     def __init__(self) -> None:
         self.keeps_colours = False  # true while drawing colours that stand for values
+        self.waiting: Callable[[], None] | None = None  # adds what belongs beneath the next element
         self._groups: list[tuple[str, list[str]]] = []
         self._first_open = -1  # of the groups that a new element may join
         self._definitions: dict[tuple[str, str], str] = {}
         self._bounds: Bounds = (math.inf, math.inf, -math.inf, -math.inf)
 
+    @contextmanager
+    def colours_kept(self, are_kept: bool) -> Iterator[None]:
+        before, self.keeps_colours = self.keeps_colours, are_kept
+        yield
+        self.keeps_colours = before
+
+    def catch_up(self) -> None:
+        waiting, self.waiting = self.waiting, None
+        if waiting:
+            waiting()
+
     def add(self, elements: str, style: str, bounds: Bounds | None, gc: GraphicsContextBase) -> None:
         if bounds is None:
             return
+        self.catch_up()
         left, bottom, right, top = bounds
         outline, transform = cast(tuple[Path | None, Transform], gc.get_clip_path())
         if outline is not None:
@@ -85,6 +99,7 @@ class Sheet:
 
     def allow_reordering(self, is_allowed: bool) -> None:
         """An axis takes turns at ticks and labels, which don't overlap, so each kind can share one group."""
+        self.catch_up()
         self._first_open = len(self._groups) if is_allowed else -1
 
     def style(self, gc: GraphicsContextBase, face: Colour | None) -> str:
@@ -133,6 +148,7 @@ class Sheet:
 
     def drawing(self) -> Drawing | None:
         """Cut to what was drawn, which spares a simple figure any pass of layout."""
+        self.catch_up()
         if not self._groups:
             return None
         body = [f'<{tag} id="{name}"{rest}</{tag}>' for (tag, rest), name in self._definitions.items()]

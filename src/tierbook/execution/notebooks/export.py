@@ -28,6 +28,7 @@ FORMATS = (
     "image/jpeg",
     "image/gif",
 )
+_PANDAS_ID = re.compile(r'<table id="(T_[0-9a-f]{5})"')  # new on every run
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
 
 
@@ -42,8 +43,8 @@ def export(cells: list[Json], show_input: bool, no_input: bool, root: Path) -> d
         cell.id: {
             "shows_code": not (config.TemplateExporter.exclude_input or cell.metadata.get("transient")),
             "outputs": [
-                _shown(output, root)
-                for output in cell.outputs
+                _shown(output, f"{cell.id} {number}", root)
+                for number, output in enumerate(cell.outputs)
                 if not (output.get("name") == "stderr" and "remove-stderr" in cell.metadata.tags)
             ],
         }
@@ -51,7 +52,7 @@ def export(cells: list[Json], show_input: bool, no_input: bool, root: Path) -> d
     }
 
 
-def _shown(output: Json, root: Path) -> Json:
+def _shown(output: Json, name: str, root: Path) -> Json:
     if output["output_type"] == "error":
         return {"format": "error", "text": _tidy(f"{output.get('ename')}: {output.get('evalue')}", root)}
     if output["output_type"] == "stream":
@@ -60,6 +61,8 @@ def _shown(output: Json, root: Path) -> Json:
     shown = {"format": "text/plain", "text": _tidy("".join(data.get("text/plain", "")), root)}
     if best := next((name for name in FORMATS if data.get(name)), None):
         content = b64encode(data[best]).decode() if isinstance(data[best], bytes) else "".join(data[best])
+        if styled := _PANDAS_ID.search(content):
+            content = content.replace(styled[1], f"T_{name.replace(' ', '_')}")
         details = output.get("metadata", {}).get(best, {})
         shown |= {
             "format": best,

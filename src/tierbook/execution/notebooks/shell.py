@@ -1,6 +1,7 @@
 """IPython in the job's own process. A kernel would be slower, and we could not see what it reads."""
 
 import io
+import sys
 import warnings
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
@@ -33,6 +34,7 @@ class Recorder:
         self.role, self._alt = role, alt
         self.outputs: list[Json] = []
         self.printed = 0
+        self.error: BaseException | None = None
         self._clears_next = False
 
     def add(self, output: Json) -> None:
@@ -113,7 +115,8 @@ class _Shell(InteractiveShell):
         """The build's own environment is the one to use, whichever is active."""
 
     def showtraceback(self, *arguments: Any, **options: Any) -> None:
-        """An error is the job's result, and not output."""
+        """An error is the job's result, and not output. One in showing a value is told of only here."""
+        RECORDER.error = RECORDER.error or sys.exception()
 
     showsyntaxerror = showtraceback
 
@@ -147,6 +150,9 @@ def run_cell(source: str, role: str, alt: str = "") -> tuple[list[Json], BaseExc
     with redirect_stdout(_Stream("stdout")), redirect_stderr(_Stream("stderr")):
         # A final semicolon hides the last value only if the cell is in the history.
         result = start().run_cell(source, store_history=True)
-        error = result.error_before_exec or result.error_in_exec
-        RECORDER.show_plots()
+        error = result.error_before_exec or result.error_in_exec or RECORDER.error
+        try:
+            RECORDER.show_plots()
+        except Exception as failure:
+            error = error or failure
     return RECORDER.outputs, error

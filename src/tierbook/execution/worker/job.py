@@ -76,6 +76,7 @@ class Sandbox:
 
     def _detach(self) -> None:
         """A process that the job forks must neither speak for it nor keep it alive."""
+        self.watcher.stop()
         for descriptor in (self._transcript, self._pulse):
             os.dup2(2, descriptor)
 

@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import wraps
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
@@ -77,10 +77,13 @@ class Watcher:
         sys.addaudithook(self._audit)
         self._is_watching = True
 
+    def stop(self) -> None:
+        self._is_watching = False
+
     def finish(self) -> None:
         if any(_is_opaque(name) for name in sys.modules.keys() - self._warm_modules):
             self.note("data", self._course.docs)
-        self._is_watching = False
+        self.stop()
         if any(_stamp(kind, path) != stamp for (kind, path), stamp in self._stamps.items() if stamp):
             self._say("unrepeatable")
         # What it wrote in the course must still be there for the job to count as done.
@@ -120,11 +123,13 @@ class Watcher:
         root = self._course.root
         if f"{path}{os.sep}".startswith(self._root):
             subjects = [path[len(self._root) :].replace(os.sep, "/") or "."]
-        else:
+        elif kind == "presence" and self._root.startswith(path.rstrip(os.sep) + os.sep):
+            subjects = []  # resolving any path looks at the folders above the course
+        elif Path(path).parts[:2] == root.parts[:2]:
             # The code may have named it from the course, and then a moved course means another file.
+            subjects = [path, os.path.relpath(path, root)]
+        else:
             subjects = [path]
-            with suppress(ValueError):  # on another drive
-                subjects.append(os.path.relpath(path, root))
         for subject in subjects:
             self._say("fact", kind, subject, facts.state(kind, subject, root, self._environment))
 
