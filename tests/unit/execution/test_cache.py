@@ -28,6 +28,7 @@ def edit_in_disguise(path, text):
         ("os.access('data/b.csv', os.R_OK)", "docs/data/b.csv"),
         ("os.listdir('data')", "docs/data/b.csv"),
         ("glob.glob('data/*.csv')", "docs/data/b.csv"),
+        ("len(list(Path().glob('*/b.csv')))", "docs/data/b.csv"),
         ("len(list(Path().rglob('*.csv')))", "docs/data/deep/b.csv"),
         (OPTIONAL.format("x = open('data/b.csv').read()"), "docs/data/b.csv"),
         ("from model import x\nx", "src/model.py"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path as FilePath
 
-from fontTools import agl  # type: ignore[import-untyped]
+from fontTools import agl
 from matplotlib import get_data_path
 from matplotlib.font_manager import FontProperties, weight_dict
 from matplotlib.path import Path

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from mkdocs_jupyter.nbconvert2 import get_nbconvert_app  # type: ignore[import-untyped]
+from mkdocs_jupyter.nbconvert2 import get_nbconvert_app
 from nbconvert.filters.ansi import strip_ansi
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor, TagRemovePreprocessor
 from traitlets.config import Config

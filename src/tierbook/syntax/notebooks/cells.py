@@ -34,7 +34,8 @@ class Notebook:
         names = (
             part.get(key) for part, key in ((kernel, "language"), (info, "name")) if isinstance(part, dict)
         )
-        return str(next(filter(None, names), "python")).lower()
+        name = str(next(filter(None, names), "python")).lower()
+        return "python" if "python" in name else name
 
 
 class _Text(str):
