@@ -48,12 +48,13 @@ def draw(data=DragPoints(x, 2 + x / 2 + np.random.default_rng(1).normal(0, 0.7, 
 DRAG = """async (seconds) => {
   const handle = document.querySelector(".tb-handle--held");
   const box = handle.parentElement.getBoundingClientRect();
+  const drawing = document.querySelector(".tb-explore__drawing");
   const lags = [];
   let frames = 0, drawn = 0, unanswered = null, seen = 0;
   new MutationObserver(() => {
     lags.push(unanswered === null ? null : performance.now() - unanswered);
     unanswered = null;
-  }).observe(document.querySelector(".tb-explore__drawing"), { childList: true });
+  }).observe(drawing, { attributes: true, childList: true, subtree: true });
   const start = await new Promise(requestAnimationFrame);
   for (let now = start; now - start < seconds * 1000; frames++) {
     unanswered ??= performance.now();

@@ -95,6 +95,8 @@ def swipe(tab, start, end):
 def test_dragging_refits_and_recovers_from_a_refused_state(tab, address):
     tab.goto(address)
     height = tab.locator("#points").bounding_box()["height"]
+    drawing = tab.locator("#points .tb-explore__drawing")
+    first = drawing.element_handle().evaluate_handle("drawing => drawing.cloneNode(true)")
     drag(tab, 3, 3, 9)
     expect(values(tab, "points")).to_have_text(["3.5", "11"])
     expect(tab.locator("#points").get_by_role("status")).to_have_text("Slope: 3.5; Setup: 11")
@@ -114,6 +116,7 @@ def test_dragging_refits_and_recovers_from_a_refused_state(tab, address):
     tab.locator("#points").get_by_role("button", name="Reset").click()
     expect(values(tab, "points")).to_have_text(["1.5", "11"])
     expect(tab.get_by_label("Show more")).not_to_be_checked()
+    assert drawing.evaluate("(drawing, first) => drawing.isEqualNode(first)", first)
     assert centre(point(tab, 3)) == pytest.approx(pixel(tab, 3, 5), abs=1)
 
 

@@ -13,10 +13,10 @@ export function mountBlock(block: HTMLElement, signal: AbortSignal): void {
   const published: Published = JSON.parse(block.dataset.tbExplore!);
   const first = JSON.stringify(published.state);
   const state: State = JSON.parse(first);
-  const stage = new Stage(block, published, redraw);
+  const stage = new Stage(block, published, retry);
   const handles = mountHandles(block, published, state, redraw, signal);
   const showPickers = mountPickers(block, published, state, redraw);
-  let drawn: string | null = first;
+  let answered: string | null = first;
   let resets = 0;
   let busy = false;
 
@@ -32,31 +32,29 @@ export function mountBlock(block: HTMLElement, signal: AbortSignal): void {
     if (busy) return;
     busy = true;
     try {
-      while (!signal.aborted && JSON.stringify(state) !== drawn) await drawOnce();
-    } catch (error) {
-      if (!(error instanceof PythonFailure)) throw error;
-      drawn = null;
-      stage.fail(say(`explore.${error.reason === "stopped" ? "crash" : error.reason}`), true);
+      while (!signal.aborted && JSON.stringify(state) !== answered) await drawOnce();
     } finally {
       busy = false;
     }
   }
 
+  function retry(): void {
+    answered = null;
+    redraw();
+  }
+
   async function drawOnce(): Promise<void> {
     const asked = JSON.stringify(state);
     const resetsBefore = resets;
-    let response: Response;
     stage.wait();
-    try {
-      // No signal: stopping a frame would end the Python that the next page wants.
-      response = await run<Response>(requestFor(asked), { onPhase: (phase) => stage.phase(phase) });
-    } catch (error) {
-      if (resets !== resetsBefore) return;
-      throw error;
-    }
+    // No signal: stopping a frame would end the Python that the next page wants.
+    const response = await run<Response>(requestFor(asked), { onPhase: (phase) => stage.phase(phase) })
+      .catch((error) => error instanceof PythonFailure ? error : Promise.reject(error));
     if (resets !== resetsBefore) return;
-    drawn = asked;
-    if ("error" in response) {
+    answered = asked;
+    if (response instanceof PythonFailure) {
+      stage.fail(say(`explore.${response.reason === "stopped" ? "crash" : response.reason}`), true);
+    } else if ("error" in response) {
       stage.fail(say("explore.error", { message: response.error.message || response.error.type }));
     } else {
       stage.show(response);
@@ -67,7 +65,7 @@ export function mountBlock(block: HTMLElement, signal: AbortSignal): void {
   // The build's own drawing comes back, so this needs no Python.
   block.querySelector(".tb-explore__reset")!.addEventListener("click", () => {
     resets += 1;
-    drawn = first;
+    answered = first;
     Object.assign(state, JSON.parse(first));
     showPickers();
     handles.reset();

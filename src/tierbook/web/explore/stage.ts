@@ -1,6 +1,7 @@
 /** Puts frames and messages in the page, and tells screen readers once things have settled. */
 
 import { say } from "../site.ts";
+import { patch } from "./patch.ts";
 import type { Frame, Published } from "./types.ts";
 
 const SETTLED_MS = 400;
@@ -41,9 +42,9 @@ export class Stage {
 
   show(frame: Frame): void {
     this.#drawings.forEach((drawing, index) => {
-      if (frame.plots[index] !== this.#shown.plots[index]) drawing.innerHTML = frame.plots[index];
+      if (frame.plots[index] !== this.#shown.plots[index]) patch(drawing, frame.plots[index]);
     });
-    if (frame.readout !== this.#shown.readout) this.#readout.innerHTML = frame.readout;
+    if (frame.readout !== this.#shown.readout) patch(this.#readout, frame.readout);
     this.#shown = frame;
     this.#tell("drawn", "", frame.spoken.join("; "));
   }
@@ -65,9 +66,11 @@ export class Stage {
   #tell(state: "drawn" | "waiting" | "error", message: string, spoken = message): void {
     clearTimeout(this.#slow);
     clearTimeout(this.#settled);
-    if (this.block.dataset.state !== state) this.block.dataset.state = state;
-    this.#message.textContent = message;
-    this.#message.hidden = !message;
+    if (message || this.block.dataset.state !== state) {
+      this.block.dataset.state = state;
+      this.#message.textContent = message;
+      this.#message.hidden = !message;
+    }
     this.#settled = setTimeout(() => {
       if (this.#status.textContent !== spoken) this.#status.textContent = spoken;
     }, SETTLED_MS);
