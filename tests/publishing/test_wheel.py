@@ -27,13 +27,14 @@ def install(folder, *requirements):
 @pytest.fixture(scope="module")
 def programs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
-    run(sys.executable, "-m", "uv", "build", "--wheel", "--out-dir", folder, REPOSITORY, cwd=folder)
+    # By way of the source archive, as a build in the checkout would rewrite assets that other tests read.
+    run(sys.executable, "-m", "uv", "build", "--out-dir", folder, REPOSITORY, cwd=folder)
     return install(folder, *folder.glob("*.whl"))
 
 
 def test_it_builds_this_repository_s_site(programs, tmp_path):
-    for name in ("docs", "src/fitting", "scripts/figures"):
-        shutil.copytree(REPOSITORY / name, tmp_path / name)
+    for name in ("docs", "src", "scripts/figures"):
+        shutil.copytree(REPOSITORY / name, tmp_path / name, ignore=shutil.ignore_patterns("tierbook"))
     for name in ("mkdocs.yml", "sources.bib"):
         shutil.copy(REPOSITORY / name, tmp_path)
     run(programs / "tierbook", "build", cwd=tmp_path)
