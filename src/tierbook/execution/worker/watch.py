@@ -1,5 +1,6 @@
 """Notes what a job depends on, as it happens: a job that hangs has dependencies too."""
 
+import glob
 import os
 import sys
 import threading
@@ -169,9 +170,15 @@ class Watcher:
                     abilities.add(noting)
 
         # On Windows the tests in `os.path` do not go through `os.stat`.
-        for owner, names in ((os, ("stat", "lstat", "access")), (os.path, ("exists", "isfile", "isdir"))):
+        for owner, names in (
+            (os, ("stat", "lstat", "access")),
+            (os.path, ("exists", "lexists", "isfile", "isdir")),
+        ):
             for name in names:
                 wrap(owner, name, lambda path, *rest: self.note("presence", path))
+        # Python 3.13's `Path.glob` took its own copy of `lstat` before we came.
+        if hasattr(globber := vars(glob).get("_StringGlobber"), "lstat"):
+            globber.lstat = staticmethod(os.lstat)
         wrap(
             type(os.environ),
             "__getitem__",
