@@ -177,7 +177,8 @@ class Watcher:
             for name in names:
                 wrap(owner, name, lambda path, *rest: self.note("presence", path))
         # Python 3.13's `Path.glob` took its own copy of `lstat` before we came.
-        if hasattr(globber := vars(glob).get("_StringGlobber"), "lstat"):
+        globber: Any = vars(glob).get("_StringGlobber")
+        if hasattr(globber, "lstat"):
             globber.lstat = staticmethod(os.lstat)
         wrap(
             type(os.environ),
