@@ -4,7 +4,7 @@ import re
 from html import escape
 from urllib.parse import unquote
 
-from tierbook.course.documents import Simplification
+from tierbook.course.documents import Document, Simplification
 from tierbook.course.outline import Target
 from tierbook.course.problems import near_match
 from tierbook.syntax.page.draft import Draft
@@ -66,20 +66,20 @@ def _fault(mark: Simplification, targets: list[Target], out: Output) -> str | No
 def _link_back(html: str, out: Output) -> str:
     insertions = []
     for anchor, marks in out.course.simplified.get(out.document.source, {}).items():
-        links = (
-            tag(
-                "a",
-                escape(f"“{mark.text}”" + (f" (L{mark.level})" if mark.level else "")),
-                href=out.href(document, mark.anchor),
-            )
-            for document, mark in marks
-        )
+        links = (_link_to(mark, document, out) for document, mark in marks)
         content = f"{out.words.html('simplification.back')} {', '.join(links)}"
         if position := _end_of(anchor, html):
             insertions.append((position, tag("small", content, class_="tb-back", data_search_exclude=True)))
     for position, back in sorted(insertions, reverse=True):
         html = html[:position] + back + html[position:]
     return html
+
+
+def _link_to(mark: Simplification, document: Document, out: Output) -> str:
+    page = "" if document is out.document else out.course.numbered_title(document)
+    place = ", ".join(filter(None, [page, f"L{mark.level}" if mark.level else ""]))
+    text = f"“{mark.text}” ({place})" if place else f"“{mark.text}”"
+    return tag("a", escape(text), href=out.href(document, mark.anchor))
 
 
 def _end_of(anchor: str, html: str) -> int | None:

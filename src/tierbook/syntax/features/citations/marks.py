@@ -7,7 +7,7 @@ from tierbook.course.problems import near_match
 from tierbook.course.sources import Library
 from tierbook.syntax.features.citations.notes import note_anchor
 from tierbook.syntax.features.citations.pages import out_of_range, read_pages
-from tierbook.syntax.features.citations.style import linked_pages, pages_text, reference
+from tierbook.syntax.features.citations.style import linked_pages, pages_text, reference, short_name
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output
@@ -30,7 +30,8 @@ def cite(mark: Cite, page: Draft) -> str:
     def render(out: Output) -> str:
         chapter = out.course.chapters.of(out.document.source)
         notes = out.course.documents.get(chapter.notes, out.document) if chapter else out.document
-        text = f"{key}, {pages_text(pages, library.sources[key], out.words)}" if pages else key
+        source = library.sources[key]
+        text = short_name(source) + (f", {pages_text(pages, source, out.words)}" if pages else "")
         return tag(
             "a",
             escape(f"[{text}]"),

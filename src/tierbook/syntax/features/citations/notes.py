@@ -7,7 +7,7 @@ from html import escape
 
 from tierbook.course.documents import Citation, Document
 from tierbook.syntax.features.citations.pages import DASH, order
-from tierbook.syntax.features.citations.style import linked_pages, reference
+from tierbook.syntax.features.citations.style import linked_pages, reference, short_name
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output
@@ -36,7 +36,9 @@ def _notes(documents: Sequence[Document], out: Output) -> str:
             uses.setdefault(citation.key, {}).setdefault(citation.pages, []).append((document, citation))
     if not uses:
         return tag("p", out.words.html("notes.none"))
-    notes = (_note(key, uses[key], out) for key in sorted(uses, key=_natural_order))
+    sources = out.draft.workshop.library.sources
+    keys = sorted(uses, key=lambda key: (_natural_order(short_name(sources[key])), key))
+    notes = (_note(key, uses[key], out) for key in keys)
     return tag("ul", "".join(notes), class_="tb-notes")
 
 
@@ -47,7 +49,9 @@ def _note(key: str, uses: dict[str, list[Use]], out: Output) -> str:
         name = linked_pages(pages, source, out.words) if pages else out.words.html("citation.whole")
         row = tag("dt", name) + tag("dd", _links_back(uses[pages], out), data_search_exclude=True)
         rows.append(tag("div", row, id=note_anchor(key, pages) if pages else None))
-    heading = f"{tag('span', escape(f'[{key}]'), class_='tb-source__key')} {reference(source, out)}"
+    heading = (
+        f"{tag('span', escape(f'[{short_name(source)}]'), class_='tb-source__key')} {reference(source, out)}"
+    )
     content = tag("p", heading, class_="tb-source") + tag("dl", "".join(rows), class_="tb-note__pages")
     return tag("li", content, class_="tb-note", id=note_anchor(key, ""))
 
@@ -64,5 +68,5 @@ def _links_back(uses: list[Use], out: Output) -> str:
     return " ".join(links)
 
 
-def _natural_order(key: str) -> list[tuple[int, str]]:
-    return [(len(run) if run.isdigit() else 1000, run) for run in re.findall(r"\d+|\D+", key.casefold())]
+def _natural_order(name: str) -> list[tuple[int, str]]:
+    return [(len(run) if run.isdigit() else 1000, run) for run in re.findall(r"\d+|\D+", name.casefold())]

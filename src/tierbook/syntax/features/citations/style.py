@@ -14,6 +14,7 @@ from tierbook.syntax.page.output import Output
 MOST_NAMES = 8
 WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 PDF_ADDRESS = re.compile(r"[^?]*(?:\.pdf|/pdf/[^?]*|/pdf)(?:\?.*)?", re.IGNORECASE)
+SURNAME = re.compile(r"(?:^|(?<=[\s~]))(?:\{[^{}]*\}|[^\s~])++$")
 NAME_TOKEN = re.compile(r"\\.|[{}]|\s+and\s+|[^\\{}\s]+|\s", re.IGNORECASE)
 
 
@@ -42,6 +43,16 @@ def reference(source: Source, out: Output) -> str:
         *_links(source),
     ]
     return ", ".join(filter(None, parts)).rstrip(".") + "."
+
+
+def short_name(source: Source) -> str:
+    """What a mark shows. A number is a name already; a word is the author's own handle for the entry."""
+    fields = source.fields
+    people = _people(fields.get("author") or fields.get("editor", ""))
+    surname = people[0][0] if len(people[0]) > 1 else "".join(SURNAME.findall(people[0][0].strip()))
+    if fields.get("shorthand") or source.key.isdigit() or not surname:
+        return _text(fields.get("shorthand", "")) or source.key
+    return _text(f"{surname} {fields.get('year') or fields.get('date', '')[:4]}")
 
 
 def pages_text(pages: str, source: Source, words: Words) -> str:
@@ -77,8 +88,8 @@ def _links(source: Source) -> list[str]:
     return [tag("a", escape(text), href=address) for address, text in links.items()]
 
 
-def _names(field: str, words: Words) -> str:
-    """BibTeX's `Last, First and First Last`, in reading order. Braces keep a name whole."""
+def _people(field: str) -> list[list[str]]:
+    """BibTeX's `Last, First and First Last`, split at each `and` and comma. Braces keep a name whole."""
     people, depth = [[""]], 0
     for token in NAME_TOKEN.findall(field):
         depth += (token == "{") - (token == "}")
@@ -88,7 +99,11 @@ def _names(field: str, words: Words) -> str:
             start, *rest = token.split(",") if not depth and token[0] != "\\" else [token]
             people[-1][-1] += start
             people[-1] += rest
-    names = [_text(" ".join([*parts[1:][-1:], parts[0], *parts[1:-1]])) for parts in people]
+    return people
+
+
+def _names(field: str, words: Words) -> str:
+    names = [_text(" ".join([*parts[1:][-1:], parts[0], *parts[1:-1]])) for parts in _people(field)]
     if names[-1] == "others" or len(names) > MOST_NAMES:
         return f"{', '.join(names[:-1][:3])} {words.text('citation.others')}"
     return f" {words.text('citation.and')} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
