@@ -94,6 +94,7 @@ def answer_the_choices(exercise):
         exercise.button("Check").nth(part).click()
         exercise.has_state(state)
         exercise.says(words)
+        expect(exercise.root.get_by_text("sum is zero")).to_be_visible(visible=name != "Yes")
 
 
 def use_the_cell(cell):
@@ -173,6 +174,13 @@ def test_the_editor_keeps_the_themes_keys_and_lets_tab_go(site, tab):
     tab.keyboard.press("Tab")
     expect(code.button("Check")).to_be_focused()
     assert tab.url == f"{site}springs/loads/"
+
+
+def test_a_link_into_a_closed_answer_leads_to_its_exercise(site, tab):
+    tab.goto(f"{site}springs/loads/#weighted")
+    expect(tab.locator("#choose")).to_be_in_viewport()
+    expect(tab.locator("p#weighted")).to_have_count(1)
+    expect(tab.locator("p#weighted")).to_be_hidden()
 
 
 def test_on_a_phone(site, new_tab):

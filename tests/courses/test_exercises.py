@@ -41,6 +41,8 @@ FAULTS = {
     "broken mistake": (ONE + mistake("nowhere"), "nowhere", "NameError"),
     "bare mistake": (ONE + "//// mistake\nNo.\n////\n", "//// mistake", "no expression"),
     "orphan mistake": (program() + mistake("2"), "//// mistake", "must follow"),
+    "early reveal": ("//// reveal\nSo.\n////\n" + ONE, "//// reveal", "must follow the part"),
+    "titled hint": (ONE + "//// hint | Look\n////\n", "//// hint", "takes no title"),
     "empty hint": (ONE + "//// hint\n////\n", "//// hint", "is empty"),
     "no model answer": ("//// explain | Why?\n////\n", "//// explain", "a model answer"),
     "no right item": ("- [ ] A\n- [ ] B\n", "- [ ] A", "no right item"),

@@ -73,6 +73,11 @@ Must the misses sum to zero?
 - [x] No
     > Just so.
 
+//// reveal
+The *weighted* sum is zero.
+{#weighted}
+////
+
 Which are even?
 
 - [x] Two

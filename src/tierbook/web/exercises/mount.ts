@@ -25,4 +25,14 @@ export function mount(root: HTMLElement, signal: AbortSignal): void {
     exercise.parts.push(new Cell(element, `cell-${copies.get(id)}`, exercise));
     exercise.show();
   }
+  goNearClosedTarget();
+  addEventListener("hashchange", goNearClosedTarget, { signal });
+}
+
+/** A link back to a citation in a closed hint or answer leads to its exercise, and gives nothing away. */
+function goNearClosedTarget(): void {
+  const hash = location.hash.slice(1);
+  const closed = document.querySelectorAll(".tb-reveal:not([data-shown]) [id]");
+  const target = [...closed].find(({ id }) => id === hash || encodeURI(id) === hash);
+  if (target) requestAnimationFrame(() => target.closest(".tb-exercise")!.scrollIntoView());
 }

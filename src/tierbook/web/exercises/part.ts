@@ -104,6 +104,7 @@ export abstract class Part {
   protected judged(verdict: Verdict, change: Work = {}): void {
     const passed = this.work.passed || verdict === "correct";
     const revision = this.element.dataset.tbRevision;
+    if (verdict === "correct" && this.element.querySelector(".tb-afterword")) change.revealed = true;
     this.edited({ verdict, checked: Date.now(), revision, attempted: true, passed, ...change });
   }
 

@@ -16,7 +16,7 @@ from tierbook.syntax.page.output import Output
 from tierbook.syntax.page.tokens import Fragment
 from tierbook.syntax.scanner.nodes import Block, Fence, Flaw, Node, Prose
 
-PART_BLOCKS = ("mistake", "explain", "hint")
+PART_BLOCKS = ("mistake", "explain", "hint", "reveal")
 PART_FENCES = ("predict", *ROLES)
 
 
@@ -104,10 +104,14 @@ class _Body:
         latest = self._latest_graded()
         if block.name == "explain":
             self._begin(Explanation(block, self.page))
+        elif block.argument and block.name != "mistake":
+            self.page.problem(block.location, f"a '{block.name}' takes no title; put its text beneath")
+        elif block.name == "reveal" and self.parts:
+            self.parts[-1].afterwords.append(body_of(block, "what the answer teaches", self.page))
+        elif block.name == "reveal":
+            self.page.problem(block.location, "a 'reveal' must follow the part that it discusses; move it")
         elif block.name == "hint":
             owner = latest or (self.parts[-1] if self.parts else None)
-            if block.argument:
-                self.page.problem(block.location, "a hint takes no title; put its text on the lines beneath")
             (owner.hints if owner else self.early_hints).append(body_of(block, "the hint", self.page))
         elif isinstance(latest, Prediction):
             latest.add_mistake(block, self.page)

@@ -21,6 +21,7 @@ class Part(ABC):
         self.key = ""  # names the reader's stored answer within the exercise
         self.is_first = False
         self.hints: list[Fragment] = []
+        self.afterwords: list[Fragment] = []  # shown with the answer
 
     def finish(self, page: Draft) -> None:  # noqa: B027 - not every part has code to prove
         """Called once the whole exercise has been read."""
@@ -45,6 +46,7 @@ class Part(ABC):
             for number, hint in enumerate(self.hints, 1)
         )
         names = [*buttons, *(["hint"] if hints else []), "solution", *(["stop"] if request else [])]
+        answer += "".join(tag("div", out.html(words), class_="tb-afterword") for words in self.afterwords)
         title = out.words.html(f"{self.kind}.answer")
         solution = _reveal(title, tag("div", answer, class_="tb-answer") + beside_answer, "tb-solution")
         return tag(
