@@ -11,14 +11,14 @@ def address(host, built_course):
     return host.mount(built_course.site, "/course/")
 
 
-def test_a_reader_forecasts_the_fifth_afternoon(tab, address, host):
+def test_a_reader_forecasts_the_fifth_afternoon(tab, address):
     tab.goto(address)
     tab.get_by_role("link", name="Start here").click()
     exercise = Exercise(tab, "fifth-afternoon")
     exercise.answer("12.7")
     exercise.has_state("correct")
     exercise.says("Python gives 12.7")
-    assert any(".wasm" in path for path in host.requests)
+    assert tab.workers, "Python runs off the page's thread"
 
     model_answer = exercise.root.get_by_text("sales may level off")
     expect(model_answer).to_be_hidden()
@@ -83,10 +83,10 @@ ANSWER = {"prediction": predict, "choice": choose, "program": program}
 
 def play_with(block):
     """Use each handle and control in turn. Each must change the drawing, and none may spoil it."""
-    drawing = block.locator(".tb-explore__drawing")
+    drawing = block.locator(".tb-explore__drawing").last
     uses = [
         *((handle, "Shift+ArrowUp") for handle in block.locator(".tb-handle").all()),
-        *((slider, "End") for slider in block.locator("input[type=range]").all()),
+        *((slider, "ArrowRight") for slider in block.locator("input[type=range]").all()),
         *((toggle, "Space") for toggle in block.locator("input[type=checkbox]").all()),
         *((option, "ArrowRight") for option in block.locator("input[type=radio]:checked").all()),
     ]

@@ -2,6 +2,7 @@
 
 import re
 from unicodedata import normalize
+from urllib.parse import unquote
 
 import pytest
 from support.courses import REPOSITORY
@@ -163,7 +164,7 @@ def test_every_source_and_term_is_used(built_course):
     notes = built_course.page("lines/notes")
     assert keys and [key for key in keys if not notes.select(f"#source-{key}")] == []
     pages = [built_course.page(f"lines/{section}") for section in SECTIONS]
-    used = {link["href"].partition("#")[2] for page in pages for link in page.select(".tb-term")}
+    used = {unquote(link["href"]).partition("#")[2] for page in pages for link in page.select(".tb-term")}
     assert {term["id"] for term in built_course.page("glossary").select("dt")} == used
 
 
