@@ -1,5 +1,6 @@
 """The marks themselves, and the hidden references that they preview."""
 
+import re
 from html import escape
 
 from tierbook.course.documents import Citation
@@ -12,6 +13,8 @@ from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output
 from tierbook.syntax.scanner.marks import Cite
+
+LOOSE_MARK = re.compile(r'(?<!\]</a>)[ \n](?=<a class="tb-citation")')
 
 
 def cite(mark: Cite, page: Draft) -> str:
@@ -63,6 +66,8 @@ def _read(text: str, library: Library) -> tuple[str, str]:
 
 
 def add_previews(html: str, out: Output) -> str:
+    """Also tie each run of marks to the word before it, so that no mark starts a line alone."""
+    html = LOOSE_MARK.sub("\N{NO-BREAK SPACE}", html) if out.document.citations else html
     previews = []
     for key, pages in dict.fromkeys((citation.key, citation.pages) for citation in out.document.citations):
         source = out.draft.workshop.library.sources[key]
