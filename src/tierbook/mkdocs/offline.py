@@ -1,0 +1,54 @@
+"""What a reader's browser needs to save a site: a service worker, and a list of the files with their hashes."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+
+from tierbook.mkdocs.assets import write_files
+from tierbook.syntax.page.output import ASSETS
+
+# Copies that readers already hold look for these names: web/offline/copy.ts has them too.
+WORKER = "tierbook-offline.js"  # at the top, since a worker serves only its own folder
+LATEST = f"{ASSETS}/offline.json"
+
+# Hosts keep their own settings to themselves, and no page asks for the rest.
+LEFT_OUT = re.compile(
+    rf"CNAME|_headers|_redirects|404\.html|sitemap\.xml\.gz|{WORKER}|{ASSETS}/offline[.-].*"
+    r"|(.*/)?\..*|assets/.*\.(js|css)\.map"
+)
+STEMMERS = "assets/javascripts/lunr/"  # for searching in languages other than English
+
+
+def offer_offline_copy(config: MkDocsConfig, our_files: Iterable[str]) -> None:
+    """Call it once all else is written. A site with none of our files is left as it is."""
+    worker = next((path for path in our_files if path.startswith(f"{ASSETS}/offline-worker-")), None)
+    if not worker:
+        return
+    site = Path(config.site_dir)
+    search = config.plugins.get("material/search")
+    needs_stemmers = search is not None and search.config["lang"] != ["en"]
+    files = {
+        path: _hash_and_size(f"{site}/{path}")
+        for path in sorted(_paths(site))
+        if not LEFT_OUT.fullmatch(path) and (needs_stemmers or not path.startswith(STEMMERS))
+    }
+    listing = json.dumps(files, separators=(",", ":")).encode()
+    latest = {"version": hashlib.sha256(listing).hexdigest()[:16], "size": sum(s for _, s in files.values())}
+    listed = {f"{ASSETS}/offline-{latest['version']}.json": listing, LATEST: json.dumps(latest).encode()}
+    write_files({WORKER: site / worker, **listed}, site)
+
+
+def _paths(site: Path) -> Iterator[str]:
+    for folder, _, names in os.walk(site):
+        prefix = Path(folder).relative_to(site).as_posix()
+        yield from (f"{prefix}/{name}".removeprefix("./") for name in names)
+
+
+def _hash_and_size(path: str) -> tuple[str, int]:
+    with Path(path).open("rb", buffering=0) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16], file.tell()
