@@ -35,8 +35,8 @@ plugins:
   - tierbook:
       modules: [src/fitting, src/course_data.py]
       macros:
-        RSS: \operatorname{RSS}
-        TSS: \operatorname{TSS}
+        RSS: \mathrm{RSS}
+        TSS: \mathrm{TSS}
         Var: \operatorname{Var}
 
 nav:
