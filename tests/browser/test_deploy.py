@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -73,7 +74,7 @@ def test_nothing_private_is_published(published):
         item for path in paths for item in unpacked(path.relative_to(published).as_posix(), path.read_bytes())
     )
     assert any(b"def timings()" in data for data in files.values()), "the search must reach into archives"
-    for secret in (PRIVATE, published.parent, REPOSITORY, sys.prefix):
+    for secret in (PRIVATE, published.parent, REPOSITORY, sys.prefix, Path.home() / ".cache"):
         assert [name for name, data in files.items() if str(secret).encode() in data] == [], secret
     unwanted = (".cache", "__pycache__", "vendor/", "sources.bib", "mkdocs.yml")
     assert [name for name in files if any(part in name.partition("!")[0] for part in unwanted)] == []

@@ -89,7 +89,7 @@ def serve(config_file: Path, address: str | None, open_browser: bool) -> None:
 )
 @click.option("-s", "--strict", is_flag=True, help="Fail on MkDocs' warnings too.")
 def build(config_file: Path, site_dir: Path | None, strict: bool) -> None:
-    """Write the site, redoing only what has changed.
+    """Write the site, unless nothing has changed.
 
     Any problem fails the build, and is printed as 'path:line: message'.
     """
