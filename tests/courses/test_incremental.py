@@ -7,6 +7,7 @@ import time
 import pytest
 from mkdocs.config import load_config
 from support.courses import TinyCourse
+from support.notebooks import code, notebook, prose
 
 from tierbook.mkdocs.commands import build_site
 from tierbook.mkdocs.incremental.site import LiveSite
@@ -23,6 +24,8 @@ PARAGRAPHS = [
     "A [rough claim {n}](precise:exact).",
     "/// try | Guess\n    id: guess-{n}\n\n```python predict\ntotal()\n```\n///",
     "/// figure | plots.line\n    status: measured\n    alt: A line.\n\nTake {n}.\n///",
+    "/// explore | Slide\n    alt: A line.\n\n```python\nfrom tierbook.plot import Plot, Slider\n\n"
+    "def draw(a=Slider(0, {n})):\n    return Plot().points([0, 1], [a, total()])\n```\n///",
 ]
 FILES = {
     "sources.bib": "@book{a, title={A}, pagetotal={500}}\n@book{b, title={B}}\n",
@@ -33,6 +36,10 @@ FILES = {
     "docs/index.md": "# Home\n\n$$ h \\label{eq-home} $$\n",
     "docs/glossary.md": "# Glossary\n\nmiss\n:   A residual.\n",
     "docs/c/index.md": "---\nchapter: 2\n---\n# Chapter\n",
+    "docs/c/lab.ipynb": notebook(
+        prose("# Lab\n\nWords, and {= size} [S:a:1]."),
+        code("from model import total\nsize = total()\nsize + 0"),
+    ),
     **{
         f"docs/c/{name}.md": f"# {name}\n\n{SETUP}\n## L1\n\nText.\n\n## L2\n\n### Exact {{#exact}}\n"
         for name in ("one", "two", "three")
@@ -65,6 +72,9 @@ def change(course, chance):
 
     changes = [
         *[add_paragraph] * 8,
+        lambda: replace("docs/c/lab.ipynb", "Words", f"Words {n} [S:a:{n}]"),
+        lambda: replace("docs/c/lab.ipynb", "size + ", f"size + {n} * " if n % 3 else "missing + size + "),
+        lambda: replace("docs/c/lab.ipynb", "# ", f"# N{n} "),
         rename,
         delete_and_add,
         lambda: replace(page, text, FILES["docs/c/one.md"]),
@@ -125,6 +135,24 @@ def test_a_prose_edit_rewrites_only_its_page(course, live):
     assert [path for path in before if path.stat().st_mtime_ns != before[path]] == [
         course.site / "c/two/index.html"
     ]
+
+
+def test_a_notebook_edit_rewrites_only_its_page(course, live):
+    before = (course.site / "index.html").stat().st_mtime_ns
+    course.write({"docs/c/lab.ipynb": FILES["docs/c/lab.ipynb"].replace(b"size + 0", b"size + 770")})
+    live.update([(course.root / "docs/c/lab.ipynb").resolve()])
+    assert "771" in course.text("c/lab")
+    assert (course.site / "index.html").stat().st_mtime_ns == before
+
+
+def test_a_notebook_becomes_a_page_once_it_uses_the_format_and_stops_again(course, live):
+    course.configure({"modules": ["src/model.py"]}, nav=["index.md"])
+    course.write({"docs/aside.ipynb": notebook(prose("Plain."))})
+    live.rebuild()
+    for text, is_page in (("Cited [S:b].", True), ("Plain.", False)):
+        course.write({"docs/aside.ipynb": notebook(prose(text))})
+        live.update([(course.root / "docs/aside.ipynb").resolve()])
+        assert (course.site / "aside/index.html").exists() == is_page
 
 
 def builds(course, capsys):

@@ -76,6 +76,7 @@ class Builder:
     def _start(self, course: Course, *arguments: str) -> subprocess.Popen[bytes]:
         python = sys.executable if self.is_ours else _install(self.requirement)
         environment = {**os.environ, "MPLBACKEND": "agg", "NO_MKDOCS_2_WARNING": "1"}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         if not self.is_ours:
             environment["PYTHONPATH"] = str(course.root / "src")
         with _log(course).open("wb") as log:

@@ -4,8 +4,9 @@ import json
 import os
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, as_completed
+from functools import cache
 from pathlib import Path
 
 from tierbook.course.settings import Settings
@@ -51,6 +52,7 @@ class Executor:
             self._outdated: set[str] = set()
             self._futures: dict[str, Future[Outcome]] = {}
             self._unfinished: dict[Future[Outcome], str] = {}
+            self._waited = 0
             self._is_closed = False
 
     def submit(self, job: Job, after: Future[Outcome] | None = None) -> Future[Outcome]:
@@ -67,17 +69,25 @@ class Executor:
         after.add_done_callback(follow)
         return future
 
-    def wait(self, progress: Callable[[int, int, str], None] = lambda done, total, title: None) -> None:
-        """Return when every job has finished, telling `progress` of each that was not in the cache."""
-        titles = self._unfinished.copy()
-        for done, future in enumerate(as_completed(titles), 1):
+    def wait(
+        self,
+        progress: Callable[[int, int, str], None] = lambda done, total, title: None,
+        only: Iterable[Future[Outcome]] | None = None,
+    ) -> None:
+        """Return when the jobs have finished, telling `progress` of each that was not in the cache."""
+        unfinished = self._unfinished
+        for future in as_completed(
+            [each for each in (unfinished if only is None else only) if each in unfinished]
+        ):
             self._save()
-            progress(done, len(titles), titles[future])
+            self._waited += 1
+            title = unfinished.pop(future)
+            progress(self._waited, self._waited + len(unfinished), title)
 
     def is_current(self, job: Job) -> bool:
         """Whether the outcome that an earlier build had for this job still holds."""
         with self._lock:
-            key = self._key(self._encode(job))
+            key = self._key(job)
             return self._find(key) is not None and key not in self._outdated
 
     def facts(self) -> set[Fact] | None:
@@ -88,7 +98,7 @@ class Executor:
     def dependencies(self) -> set[Path]:
         """The files and folders that this build's jobs read, listed or looked for."""
         subjects = {subject for kind, subject, _ in self._facts() if kind in PATH_KINDS}
-        return {Path(os.path.normpath(self._settings.root / subject)) for subject in subjects}
+        return {_absolute(self._settings.root, subject) for subject in subjects}
 
     def close(self) -> None:
         """End the workers and tidy the cache."""
@@ -96,7 +106,8 @@ class Executor:
         self._save()
         if self._has_written:
             self._store.prune(self._in_use)
-            Store(self._settings.cache / "bytecode").prune()
+            for folder in ("bytecode", "templates"):
+                Store(self._settings.cache / folder).prune()
             self._has_written = False
 
     def _save(self) -> None:
@@ -110,16 +121,11 @@ class Executor:
         with self._lock:
             return set().union(*(record.facts for record in self._records.values()))
 
-    @staticmethod
-    def _encode(job: Job) -> bytes:
-        return json.dumps([job.function, job.payload]).encode()
-
-    def _key(self, encoded: bytes) -> str:
-        return digest(self._context + encoded)
+    def _key(self, job: Job) -> str:
+        return digest(self._context + job.encoded)
 
     def _start(self, job: Job, counted: bool = True) -> Future[Outcome]:
-        encoded = self._encode(job)
-        key = self._key(encoded)
+        key = self._key(job)
         with self._lock:
             if key in self._futures:
                 return self._futures[key]
@@ -143,7 +149,7 @@ class Executor:
             if self._is_closed:
                 finish(b"")
             else:
-                self._pool(_warmth(job, encoded)).run(encoded, finish)
+                self._pool(_warmth(job)).run(job.encoded, finish)
             return future
 
     def _find(self, key: str) -> Record | None:
@@ -185,10 +191,15 @@ class Executor:
             self._pools.popitem()[1].close()
 
 
-def _warmth(job: Job, encoded: bytes) -> str:
+@cache
+def _absolute(root: Path, subject: str) -> Path:
+    return Path(os.path.normpath(root / subject))
+
+
+def _warmth(job: Job) -> str:
     """What the job's parent has imported. It follows from the job alone, so it never changes a result."""
     if job.function.startswith("tierbook.execution.notebooks"):
         return "notebooks"
-    if job.function.startswith("tierbook.execution.figures") or b"matplotlib" in encoded:
+    if job.function.startswith("tierbook.execution.figures") or b"matplotlib" in job.encoded:
         return "figures"
     return "python"

@@ -1,6 +1,8 @@
 """What is asked of a worker, and what comes back."""
 
+import json
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from tierbook.runner.errors import Error
@@ -16,6 +18,10 @@ class Job:
     function: str
     payload: dict[str, Any]
     title: str = ""  # for progress; not part of the key
+
+    @cached_property
+    def encoded(self) -> bytes:
+        return json.dumps([self.function, self.payload]).encode()
 
 
 @dataclass(frozen=True)

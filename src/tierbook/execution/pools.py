@@ -5,43 +5,48 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from queue import SimpleQueue
-from typing import IO, cast
+from typing import IO, TYPE_CHECKING, cast
 
-from tierbook.course.settings import Settings
-from tierbook.execution.installation import PACKAGE
+from tierbook.execution.installation import PACKAGE, fingerprint, worker_environment
+
+if TYPE_CHECKING:
+    from tierbook.course.settings import Settings
 
 Done = Callable[[bytes], None]
+Process = subprocess.Popen[bytes]
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 CAN_FORK = hasattr(os, "fork")
 
+_spares: dict[str, tuple[Process, object]] = {}  # by warmth, each with what it was started under
 
-def _start(
-    mode: str, warmth: str, settings: Settings, environment: dict[str, str]
-) -> subprocess.Popen[bytes]:
-    course = {
-        "root": str(settings.root),
-        "docs": str(settings.docs),
-        "cache": str(settings.cache),
-        "figures": str(settings.figures),
-        "modules": [str(module) for module in settings.modules],
-        "time_limit": settings.time_limit,
-    }
+
+@contextmanager
+def started_early(*warmths: str) -> Iterator[None]:
+    """Let parents import their libraries while the build imports its own, before it knows the course."""
+    environment = worker_environment()
+    for warmth in warmths if CAN_FORK else ():
+        _spares[warmth] = (_spawn("fork", warmth, environment), (fingerprint(), environment))
+    try:
+        yield
+    finally:
+        while _spares:
+            _discard(_spares.popitem()[1][0])
+
+
+def _discard(process: Process) -> None:
+    with process:
+        process.kill()
+
+
+def _spawn(mode: str, warmth: str, environment: dict[str, str]) -> Process:
     return subprocess.Popen(
-        [
-            sys.executable,
-            "-P",
-            str(PACKAGE / "execution" / "worker"),
-            mode,
-            warmth,
-            str(CORES),
-            json.dumps(course),
-        ],
+        [sys.executable, "-P", str(PACKAGE / "execution" / "worker"), mode, warmth, str(CORES)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         bufsize=1 << 20,
@@ -52,10 +57,29 @@ def _start(
     )
 
 
+def _start(mode: str, warmth: str, settings: "Settings", environment: dict[str, str]) -> Process:
+    """A worker, with the course as the first line of its input."""
+    process, started_with = _spares.pop(warmth, (None, None))
+    if process and (started_with != (fingerprint(), environment) or process.poll() is not None):
+        _discard(process)
+        process = None
+    process = process or _spawn(mode, warmth, environment)
+    course = {
+        "root": str(settings.root),
+        "docs": str(settings.docs),
+        "cache": str(settings.cache),
+        "figures": str(settings.figures),
+        "modules": [str(module) for module in settings.modules],
+        "time_limit": settings.time_limit,
+    }
+    cast(IO[bytes], process.stdin).write(f"{json.dumps(course)}\n".encode())
+    return process
+
+
 class ForkingPool:
     """One warm parent, which queues jobs and forks a process for each."""
 
-    def __init__(self, warmth: str, settings: Settings, environment: dict[str, str]) -> None:
+    def __init__(self, warmth: str, settings: "Settings", environment: dict[str, str]) -> None:
         self.is_open = True
         self._parent = _start("fork", warmth, settings, environment)
         self._numbers = count()
@@ -105,11 +129,11 @@ class ForkingPool:
 class SpawningPool:
     """A new Python for each job, where there is no fork."""
 
-    def __init__(self, warmth: str, settings: Settings, environment: dict[str, str]) -> None:
+    def __init__(self, warmth: str, settings: "Settings", environment: dict[str, str]) -> None:
         self.is_open = True
         self._start = partial(_start, "once", warmth, settings, environment)
         self._threads = ThreadPoolExecutor(CORES)
-        self._running: set[subprocess.Popen[bytes]] = set()
+        self._running: set[Process] = set()
 
     def run(self, job: bytes, done: Done) -> None:
         self._threads.submit(self._run, job, done)

@@ -22,7 +22,7 @@ from tierbook.course.sources import Library, read_library
 from tierbook.execution.executor import Executor
 from tierbook.mkdocs import chapters
 from tierbook.mkdocs.assets import SiteAssets
-from tierbook.mkdocs.notebooks import adopt_notebooks
+from tierbook.mkdocs.notebooks import NotebookFile, adopt_notebooks, read_notebooks
 from tierbook.mkdocs.options import ConfigFile
 from tierbook.mkdocs.report import Progress
 from tierbook.runtime.site import Pack, pack
@@ -100,6 +100,17 @@ class Build:
     def add_notebooks(self, files: Files) -> None:
         self.sources |= adopt_notebooks(files, self.config, self.settings, self.read)
 
+    def read_again(self, file: File) -> PageSource | None:
+        """A page's source after an edit, or None if it would no longer be a page of ours."""
+        del self.sources[file.src_uri]
+        if not isinstance(file, NotebookFile):
+            return self.read(file) if file.abs_src_path else None
+        saved = File(file.src_uri, self.config.docs_dir, file.dest_dir, file.use_directory_urls)
+        self.sources |= read_notebooks([saved], self.files, self.config, self.settings, self.read)
+        if source := self.sources.get(file.src_uri):
+            file.content_string = source.text
+        return source
+
     def add_chapters(self, files: Files) -> None:
         self.files = files
         self.workshop.chapters, self._chapter_problems = chapters.find_chapters(files, self.read)
@@ -139,13 +150,12 @@ class Build:
             page.markdown = "\n".join(manuscript.draft.lines)  # The blog converts it again, for its excerpts.
 
     def gather(self) -> None:
-        """Wait for the course's code, pack the readers' Python, and number the course."""
+        """Pack the readers' Python, and number the course."""
         in_nav = [page.file.src_uri for page in self.nav.pages if page.file.src_uri in self.manuscripts]
         documents = [
             self.manuscripts[source].document for source in dict.fromkeys([*in_nav, *self.manuscripts])
         ]
         self.pack = pack(self.settings, self._data_files(), any(d.needs_python for d in documents))
-        self.workshop.executor.wait(Progress("Running the course's code"))
         self.course = Course(documents, self.workshop.chapters, self.pack.importable)
         self.site_problems = sorted(
             {
@@ -161,10 +171,14 @@ class Build:
             self.manuscripts[source].describe(self.course)
 
     def finish(self, sources: Iterable[str]) -> None:
-        """Fill these pages, and hand them back to MkDocs."""
+        """Fill each page as soon as its own code has run, and hand it back to MkDocs."""
+        executor, progress = self.workshop.executor, Progress("Running the course's code")
         for source in sources:
-            self.finished[source] = self.manuscripts[source].finish(self.course, self.site_problems)
-            self._hand_back(self.manuscripts[source], self.finished[source])
+            manuscript = self.manuscripts[source]
+            executor.wait(progress, (task.future for task in manuscript.draft.tasks.all if task.future))
+            self.finished[source] = manuscript.finish(self.course, self.site_problems)
+            self._hand_back(manuscript, self.finished[source])
+        executor.wait(progress)
         if self.config.nav is None:
             chapters.name_chapter_folders(self.course, self.files)
         is_used = any(manuscript.draft.uses_format for manuscript in self.manuscripts.values())
@@ -178,10 +192,11 @@ class Build:
         return sorted({*self.site_problems, *of_pages})
 
     def _data_files(self) -> dict[str, Path]:
+        docs = self.config.docs_dir
         return {
             file.src_uri: Path(file.abs_src_path)
             for file in self.files
-            if file.src_dir == self.config.docs_dir
+            if file.src_dir == docs
             and file.abs_src_path
             and file.inclusion.is_included()
             and not file.is_documentation_page()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from tierbook.mkdocs.incremental.stamp import Stamp
+from tierbook.mkdocs.memory import collect_garbage_rarely
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
@@ -22,6 +23,20 @@ def build_site(config_file: Path, site_dir: Path | None = None, strict: bool = F
     if stamp.holds():
         print("The site is up to date.", file=sys.stderr)
         return True
+    collect_garbage_rarely()
+    from tierbook.execution.pools import started_early
+
+    is_cold = not (config_file.parent / ".cache" / "tierbook" / "results").is_dir()
+    with started_early(*_likely_workers(config_file) if is_cold else ()):
+        return _build_and_stamp(config_file, site_dir, strict, stamp)
+
+
+def _likely_workers(config_file: Path) -> tuple[str, ...]:
+    """A guess made before mkdocs.yml is read. A wrong one costs only time."""
+    return ("figures", "python") if (config_file.parent / "scripts" / "figures").is_dir() else ("python",)
+
+
+def _build_and_stamp(config_file: Path, site_dir: Path | None, strict: bool, stamp: Stamp) -> bool:
     from mkdocs.utils import CountHandler
 
     from tierbook.mkdocs.incremental.trust import is_self_contained
@@ -62,13 +77,20 @@ def full_build(config_file: Path, site_dir: Path | None, strict: bool = False) -
 
 def serve_site(config_file: Path, address: str | None, open_browser: bool) -> None:
     """Serve until interrupted. Raises a click exception where the site cannot be started at all."""
+    from tierbook.execution.pools import started_early
+
+    # Even with a full cache: the first edit to any code then finds its worker warm.
+    with started_early(*_likely_workers(config_file)):
+        _serve(config_file.resolve(), address, open_browser)
+
+
+def _serve(config_file: Path, address: str | None, open_browser: bool) -> None:
     from mkdocs.exceptions import Abort
     from mkdocs.livereload import _serve_url
 
     from tierbook.mkdocs.incremental.server import Server
     from tierbook.mkdocs.incremental.site import LiveSite
 
-    config_file = config_file.resolve()
     with tempfile.TemporaryDirectory(prefix="tierbook-") as folder:
         options = {"site_dir": folder, "dev_addr": address, "strict": False}
         config = _load(config_file, **options)

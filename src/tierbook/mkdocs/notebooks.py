@@ -38,8 +38,23 @@ def adopt_notebooks(
         for file in files
         if file.src_uri.endswith(".ipynb") and file.inclusion != InclusionLevel.EXCLUDED
     ]
-    if not candidates:
-        return {}
+    sources = read_notebooks(candidates, files, config, settings, read) if candidates else {}
+    if sources:
+        # MkDocs' order is that of the automatic navigation, and `append` is the only way in.
+        for file in list(files):
+            files.remove(file)
+            files.append(_page_file(file, sources[file.src_uri]) if file.src_uri in sources else file)
+    return sources
+
+
+def read_notebooks(
+    candidates: list[File],
+    files: Files,
+    config: MkDocsConfig,
+    settings: Settings,
+    read: Callable[[File], PageSource],
+) -> dict[str, PageSource]:
+    """The sources of those candidates that belong to the course."""
     jupyter: Any = config.plugins.get("mkdocs-jupyter")
     chapters, _ = find_chapters(Files(file for file in files if not file.src_uri.endswith(".ipynb")), read)
     is_course = bool(settings.modules or chapters.by_folder)
@@ -54,11 +69,6 @@ def adopt_notebooks(
         if chapters.of(file.src_uri) or (is_course if jupyter else is_listed) or _uses_format(notebook):
             preferences = _preferences(jupyter.config, file) if jupyter else Preferences()
             sources[file.src_uri] = as_page(notebook, path, file.name == "index", preferences)
-    if sources:
-        # MkDocs' order is that of the automatic navigation, and `append` is the only way in.
-        for file in list(files):
-            files.remove(file)
-            files.append(_page_file(file, sources[file.src_uri]) if file.src_uri in sources else file)
     return sources
 
 

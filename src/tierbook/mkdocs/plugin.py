@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment
 from mkdocs.config.base import ConfigErrors, ConfigWarnings
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
@@ -22,10 +21,17 @@ from tierbook.execution.executor import Executor
 from tierbook.mkdocs import report
 from tierbook.mkdocs.assets import SiteAssets, write_files
 from tierbook.mkdocs.build import Build
+from tierbook.mkdocs.incremental.trust import is_self_contained
+from tierbook.mkdocs.memory import collect_garbage_rarely
 from tierbook.mkdocs.navigation import NavigationMemory, remember_navigation
+from tierbook.mkdocs.offline import offer_offline_copy
 from tierbook.mkdocs.options import ConfigFile, Options, read_settings
 from tierbook.mkdocs.search import index_text_only
+from tierbook.mkdocs.templates import load_templates_quickly
 from tierbook.mkdocs.watching import Watches
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
 
 
 class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
@@ -59,6 +65,7 @@ class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.is_serving = command == "serve"
+        collect_garbage_rarely()
 
     # Last, so that the site's list of Markdown extensions is complete.
     @event_priority(-100)
@@ -68,6 +75,8 @@ class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         for name, message in self._option_faults:
             file.report(name, message)
         settings = read_settings(self.config, config, path.parent.resolve(), file)
+        if is_self_contained(config):
+            load_templates_quickly(config.theme, settings.cache)
         assets = SiteAssets(config, settings, self.config.course_id)
         self.build = Build(config, settings, file, self._executor_for(settings), assets)
 
@@ -140,11 +149,19 @@ class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if isinstance(excerpts, list):
             self.build.fill_excerpts(page, excerpts)
 
-    def on_post_build(self, *, config: MkDocsConfig) -> None:
+    def _write_files(self, *, config: MkDocsConfig) -> None:
         write_files(self.build.site_files, Path(config.site_dir))
 
+    # Last, so that it lists what every other plugin has written.
+    @event_priority(-1000)
+    def _list_files(self, *, config: MkDocsConfig) -> None:
+        if not self.is_serving:
+            offer_offline_copy(config, self.build.site_files)
+
+    on_post_build = CombinedEvent(_write_files, _list_files)
+
     def on_serve(
-        self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[[], None]
+        self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: Callable[[], None]
     ) -> None:
         self._watches = Watches(server)
         self._watches.follow(self.build)

@@ -1,10 +1,13 @@
 """Making `mkdocs serve` watch all that a build depended on, beyond docs/ and mkdocs.yml."""
 
+import os
 from pathlib import Path
-
-from mkdocs.livereload import LiveReloadServer
+from typing import TYPE_CHECKING
 
 from tierbook.mkdocs.build import Build
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
 
 
 def watched_places(build: Build) -> dict[Path, bool]:
@@ -13,8 +16,9 @@ def watched_places(build: Build) -> dict[Path, bool]:
     trees = {path for path in (settings.figures, *settings.modules) if path.is_dir()}
     paths = {settings.sources, settings.figures, *settings.modules, *build.workshop.executor.dependencies()}
     places = dict.fromkeys(trees, True)
+    watched = tuple(f"{tree}{os.sep}" for tree in (settings.docs, *trees))
     for path in paths:
-        if any(path.is_relative_to(tree) for tree in (settings.docs, *trees)):
+        if f"{path}{os.sep}".startswith(watched):
             continue
         if path.is_relative_to(settings.root):
             # A watch dies with its file. The nearest folder sees the file come and go.
@@ -25,7 +29,7 @@ def watched_places(build: Build) -> dict[Path, bool]:
 
 
 class Watches:
-    def __init__(self, server: LiveReloadServer) -> None:
+    def __init__(self, server: "LiveReloadServer") -> None:
         self.server = server
         self.places: dict[Path, bool] = {}
 

@@ -29,4 +29,19 @@
     if (held.delete(this)) searching.then(() => send.call(this, body));
     else send.call(this, body);
   };
+
+  // Its search worker has nothing to do until that index comes, so it starts with its first message.
+  globalThis.Worker = new Proxy(Worker, {
+    construct(Real, details, target) {
+      if (!/\/workers\/search\./.test(details[0])) return Reflect.construct(Real, details, target);
+      const standIn = new EventTarget();
+      let worker;
+      standIn.postMessage = (message) => {
+        worker ??= new Real(...details);
+        worker.onmessage = ({ data }) => standIn.dispatchEvent(new MessageEvent("message", { data }));
+        worker.postMessage(message);
+      };
+      return standIn;
+    },
+  });
 }

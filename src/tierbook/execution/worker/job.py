@@ -20,17 +20,17 @@ class Sandbox:
 
     current: ClassVar["Sandbox"]  # for jobs' functions, which are given only their payload
 
-    def __init__(self, course: Course) -> None:
-        self.course = course
-        self.watcher = Watcher(course, self._say)
-        self.finder = CourseFinder(course, self.watcher)
+    def __init__(self) -> None:
+        self.watcher = Watcher(self._say)
         self._transcript = self._pulse = -1
         Sandbox.current = self
 
-    def prepare(self) -> None:
+    def prepare(self, course: Course) -> None:
         """Do what is the same for every job, once the libraries are warm."""
+        self.course = course
+        self.finder = CourseFinder(course, self.watcher)
         self.finder.install()
-        self.watcher.note_warm_modules()
+        self.watcher.prepare(course)
         sys.argv[:] = [""]
         _seed()
 

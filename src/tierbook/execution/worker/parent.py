@@ -33,15 +33,19 @@ _COMMON = (
 _GRACE = 2.0  # seconds that a job has to report its own time-out, before it is killed
 
 
-def main(mode: str, warmth: str, cores: str, course: str) -> NoReturn:
+def main(mode: str, warmth: str, cores: str) -> NoReturn:
     # The pipes move out of the way of authors' `input` and `print`.
     requests, replies = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    sandbox = Sandbox(Course.decode(course))
+    sandbox = Sandbox()
     _warm(warmth)
-    sandbox.prepare()
+    with os.fdopen(requests, "rb", buffering=0, closefd=False) as unbuffered:
+        course = unbuffered.readline()
+    if not course:
+        os._exit(0)
+    sandbox.prepare(Course.decode(course.decode()))
     os.dup2(nowhere, 2)
     gc.freeze()
     if mode == "once":

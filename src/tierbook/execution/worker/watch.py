@@ -59,19 +59,18 @@ _SYSTEM = ("/dev/", "/proc/", "/sys/")
 
 
 class Watcher:
-    def __init__(self, course: Course, say: Callable[..., None]) -> None:
-        self._course, self._say = course, say
-        self._root = f"{course.root}{os.sep}"
+    def __init__(self, say: Callable[..., None]) -> None:
+        self._say = say
         self._ignored = (*library_prefixes(), *_SYSTEM)
         self._environment = dict(os.environ)
         self._stamps: dict[tuple[facts.Kind, str], object] = {}
         self._made: set[str] = set()
-        self._warm_modules: frozenset[str] = frozenset()
         self._is_watching = False
         self._thread = threading.local()
         self._wrap_silent_calls()
 
-    def note_warm_modules(self) -> None:
+    def prepare(self, course: Course) -> None:
+        self._course, self._root = course, f"{course.root}{os.sep}"
         self._warm_modules = frozenset(sys.modules)
 
     def start(self) -> None:

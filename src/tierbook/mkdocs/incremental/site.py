@@ -16,9 +16,10 @@ from tierbook.course.documents import Document
 from tierbook.course.sources import Library
 from tierbook.mkdocs.assets import write_files
 from tierbook.mkdocs.incremental.trust import is_self_contained
+from tierbook.mkdocs.notebooks import NotebookFile
 from tierbook.mkdocs.plugin import TierbookPlugin
 from tierbook.mkdocs.search import search_index
-from tierbook.syntax.manuscript import Manuscript
+from tierbook.syntax.manuscript import Manuscript, PageSource
 
 NAVIGATION_META = ("icon", "status", "subtitle")
 
@@ -52,7 +53,9 @@ class LiveSite:
             return self.rebuild()
         self._is_sound = False
         files = [self._files[path] for path in changed if path in self._files]
-        edited = {file.src_uri for file in files if file.is_documentation_page()}
+        edited = {
+            file.src_uri for file in files if file.is_documentation_page() or file.src_uri.endswith(".ipynb")
+        }
         if not all(self._read_again(source) for source in edited):
             return self.rebuild()
         for file in files:
@@ -93,15 +96,13 @@ class LiveSite:
 
     def _read_again(self, source: str) -> bool:
         """False where the page's new text needs a whole build."""
-        file, old = self.build.files.src_uris[source], self.build.sources.pop(source, None)
-        if not old or file.src_dir is None or not file.abs_src_path or not source.endswith(".md"):
+        file, old = self.build.files.src_uris[source], self.build.sources.get(source)
+        if not old or not (source.endswith(".md") or isinstance(file, NotebookFile)):
             return False
-        matter = self.build.read(file).matter
-        is_chapter_alike = (matter.chapter, matter.locations.get("chapter")) == (
-            old.matter.chapter,
-            old.matter.locations.get("chapter"),
-        )
-        return is_chapter_alike and file.abs_src_path is not None
+        new = self.build.read_again(file)
+        # A file that is not UTF-8 loses its path, as its text is replaced.
+        has_path = isinstance(file, NotebookFile) or file.abs_src_path is not None
+        return new is not None and has_path and _chapter(new) == _chapter(old)
 
     def _outdated(self, old_library: Library) -> set[str]:
         """Pages whose code would now give another result, or whose marks would now be read another way."""
@@ -202,6 +203,10 @@ def plugin_of(config: MkDocsConfig) -> TierbookPlugin:
             f"{Path(config.config_file_path).name}:1: add 'tierbook' to the list of plugins"
         )
     return plugin
+
+
+def _chapter(source: PageSource) -> object:
+    return source.matter.chapter, source.matter.locations.get("chapter")
 
 
 def _facts(document: Document) -> object:

@@ -14,9 +14,7 @@ from tierbook.execution import facts, installation
 from tierbook.execution.store import Store, digest
 
 # Settings that come from outside mkdocs.yml.
-OUTSIDE_SETTINGS = re.compile(
-    rb"^\W*INHERIT\b|!!python/\w+(?:/\w+)?:(?!material\.|pymdownx\.)", re.MULTILINE
-)
+OUTSIDE_SETTINGS = re.compile(rb"^\W*INHERIT\b|!!python/\w+(?:/\w+)?:(?!material\.|pymdownx\.)", re.MULTILINE)
 
 
 class Stamp:

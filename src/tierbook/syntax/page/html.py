@@ -1,7 +1,8 @@
 """Writing HTML, and reading text back out of it."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from html import escape, unescape
 
 TAG = re.compile(r"<[^<>]*>")
@@ -27,9 +28,15 @@ def text_of(html: str) -> str:
 @lru_cache(maxsize=4096)
 def highlight(source: str, language: str = "python") -> str:
     """A block of code, marked up as the theme's own are."""
+    return _highlighter(language)(source)
+
+
+@cache
+def _highlighter(language: str) -> Callable[[str], str]:
     import pygments
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers import get_lexer_by_name
 
     formatter = HtmlFormatter(cssclass="highlight", wrapcode=True)
-    return str(pygments.highlight(source, get_lexer_by_name(language), formatter))
+    lexer = get_lexer_by_name(language)
+    return lambda source: str(pygments.highlight(source, lexer, formatter))
