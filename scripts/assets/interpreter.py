@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import library
 from tools import ASSETS, HERE, PYODIDE, SOURCE, cached, deno, replace
 
 from tierbook.runtime.archives import describe_archive, hashed_name, zipped
+from tierbook.runtime.modules import runner_files, runner_version
 from tierbook.runtime.target import LIBRARY
 
 EXTENSIONS = [
@@ -19,27 +19,28 @@ EXTENSIONS = [
 ]
 # The first group is in the snapshot. Each later one is a download: the further files that it opens.
 GROUPS = {
-    "started": """
-        numpy ast csv dataclasses decimal difflib encodings.ascii encodings.latin_1 encodings.utf_8_sig
-        fractions html json linecache pathlib random statistics string textwrap traceback typing
-        unicodedata
+    "started": "numpy dataclasses decimal tierbook.runner.exercises",
+    "likely": """
+        bz2 csv difflib encodings.ascii encodings.latin_1 encodings.utf_8_sig fractions gzip html lzma
+        statistics string urllib.parse tierbook.plot tierbook.runner.plot.explore
     """,
     "random": "numpy.random",
     "common": """
         numpy.char numpy.fft numpy.ma numpy.polynomial numpy.rec numpy.strings numpy.typing
-        _strptime bz2 calendar gzip importlib.metadata importlib.resources lzma pprint pydoc timeit zipfile
+        _strptime calendar pprint pydoc shutil tempfile timeit zipfile
     """,
 }
+FETCHED_AT_START = "likely"
 INPUTS = [
     *library.INPUTS,
     *(HERE / name for name in ("interpreter.py", "snapshot.ts")),
-    *(SOURCE / "web/python" / name for name in ("deno.ts", "engine.ts", "files.ts", "image.ts")),
+    *(SOURCE / "web/python" / name for name in ("calls.ts", "deno.ts", "engine.ts", "files.ts", "image.ts")),
     SOURCE / "runtime/archives.py",
 ]
 
 
 def build() -> None:
-    replace(ASSETS / "python", cached("python", INPUTS, assemble))
+    replace(ASSETS / "python", cached("python", [*INPUTS, *runner_files().values()], assemble))
 
 
 def assemble(out: Path) -> None:
@@ -58,8 +59,8 @@ def assemble(out: Path) -> None:
 
     def write_archive(group: str, members: list[str]) -> dict[str, Any]:
         # The linked extensions are downloaded at the start, so their files need only exist.
-        data = zipped({path: b"" if path in EXTENSIONS else files[path] for path in members})
-        return describe_archive(write(group, data), data, LIBRARY)
+        data = zipped({path: b"" if path in EXTENSIONS else files[path] for path in members if path in files})
+        return describe_archive(write(group, data), data, LIBRARY) | {"eager": group == FETCHED_AT_START}
 
     groups: dict[str, list[str]] = result["groups"]
     rest = files.keys() - {path for members in groups.values() for path in members}
@@ -78,16 +79,22 @@ def assemble(out: Path) -> None:
     }
     licences = [data for path, data in sorted(files.items()) if ".dist-info/licenses/" in path]
     (out / "numpy-licences.txt").write_bytes(b"\n\n".join(licences))
-    facts = {"manifest": runtime, "builtins": result["builtins"], "numpy": result["numpy"]}
-    (out / "runtime.json").write_text(json.dumps(facts), "utf-8")
+    (out / "runtime.json").write_text(json.dumps({"manifest": runtime, **result["facts"]}), "utf-8")
 
 
 def take_snapshot(library_zip: Path) -> tuple[bytes, dict[str, Any]]:
-    groups = {group: modules.split() for group, modules in GROUPS.items()}
-    plan = {"pyodide": str(PYODIDE), "folder": LIBRARY, "extensions": EXTENSIONS, "groups": groups}
+    runner = runner_files()
+    plan = {
+        "pyodide": str(PYODIDE),
+        "library": str(library_zip),
+        "folder": LIBRARY,
+        "runner": runner_version(runner),
+        "extensions": EXTENSIONS,
+        "groups": {group: modules.split() for group, modules in GROUPS.items()},
+    }
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        shutil.copy(library_zip, scratch)
+        (scratch / "runner.zip").write_bytes(zipped({f"site-packages/{path}": runner[path] for path in runner}))
         (scratch / "plan.json").write_text(json.dumps(plan), "utf-8")
         deno("run", "--allow-all", HERE / "snapshot.ts", scratch)
         return (scratch / "image").read_bytes(), json.loads((scratch / "result.json").read_bytes())

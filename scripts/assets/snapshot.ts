@@ -1,9 +1,10 @@
 /**
  * Starts Python, imports what nearly every run needs, and saves its memory: `snapshot.ts FOLDER`.
- * It reads `plan.json` and `library.zip` there, and writes `image` and `result.json`.
+ * It reads `plan.json` and `runner.zip` there, and writes `image` and `result.json`.
  */
 
 import { unzipSync } from "fflate";
+import { call } from "../../src/tierbook/web/python/calls.ts";
 import { poseAsWorker } from "../../src/tierbook/web/python/deno.ts";
 import { type Engine, linkExtension, startEngine } from "../../src/tierbook/web/python/engine.ts";
 import { lazyFiles } from "../../src/tierbook/web/python/files.ts";
@@ -13,7 +14,9 @@ import { importScript } from "../../src/tierbook/web/python/restore.ts";
 
 interface Plan {
   pyodide: string;
+  library: string;
   folder: string;
+  runner: string;
   extensions: string[];
   /** Modules to import, by group. The snapshot is taken after the first. */
   groups: Record<string, string[]>;
@@ -21,7 +24,10 @@ interface Plan {
 
 const [scratch] = Deno.args;
 const plan: Plan = JSON.parse(Deno.readTextFileSync(`${scratch}/plan.json`));
-const library = unzipSync(Deno.readFileSync(`${scratch}/library.zip`));
+const library = {
+  ...unzipSync(Deno.readFileSync(plan.library)),
+  ...unzipSync(Deno.readFileSync(`${scratch}/runner.zip`)),
+};
 const table: number[] = [];
 let statics: Snapshot["statics"];
 let staticData: Uint8Array[];
@@ -59,7 +65,6 @@ function save(engine: Engine): Snapshot {
     statics,
     table: [table[0], table[1]],
     handles: Object.fromEntries(handles),
-    objects: engine.API.serializeHiwireState(),
   };
 }
 
@@ -74,15 +79,14 @@ const engine = await startEngine({
   makeSnapshot: true,
   prepare,
 });
-const pyodide = engine.API.finalizeBootstrap();
 const groups: Record<string, string[]> = {};
 let snapshot: Snapshot | undefined;
+let facts: object | undefined;
 for (const [group, modules] of Object.entries(plan.groups)) {
-  for (const name of modules) pyodide.pyimport(name).destroy();
+  const request = JSON.stringify({ runner: plan.runner, modules });
+  facts = JSON.parse(call(engine, "tierbook.runner.bridge", "prepare", request));
   snapshot ??= save(engine);
   [groups[group], opened] = [opened, []];
 }
-const numpy = pyodide.pyimport("numpy").__version__;
-const builtins = pyodide.pyimport("sys").builtin_module_names.toJs();
-Deno.writeTextFileSync(`${scratch}/result.json`, JSON.stringify({ snapshot, groups, builtins, numpy }));
+Deno.writeTextFileSync(`${scratch}/result.json`, JSON.stringify({ snapshot, groups, facts }));
 Deno.exit(); // Pyodide leaves a message channel open.

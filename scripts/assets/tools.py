@@ -18,6 +18,7 @@ NODE_MODULES = ROOT / "node_modules"
 PYODIDE = NODE_MODULES / "pyodide"
 SOURCE = ROOT / "src/tierbook"
 ASSETS = SOURCE / "assets"
+VERSIONS_KEPT = 12
 
 
 def deno(*arguments: str | Path) -> None:
@@ -30,9 +31,10 @@ def deno(*arguments: str | Path) -> None:
         raise SystemExit(f"deno {' '.join(map(str, arguments))} failed")
 
 
-def cached(name: str, inputs: Iterable[Path], build: Callable[[Path], None]) -> Path:
+def cached(name: str, inputs: Iterable[Path | bytes], build: Callable[[Path], None]) -> Path:
     """The folder that `build` fills, made only once for each content of `inputs`."""
-    key = hashlib.sha256(b"\0".join(path.read_bytes() for path in inputs)).hexdigest()[:20]
+    contents = (item if isinstance(item, bytes) else item.read_bytes() for item in inputs)
+    key = hashlib.sha256(b"\0".join(contents)).hexdigest()[:20]
     folder = user_cache_path("tierbook") / "assets" / f"{name}-{key}"
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -42,6 +44,8 @@ def cached(name: str, inputs: Iterable[Path], build: Callable[[Path], None]) -> 
             build(made)
             if not folder.exists():  # Another checkout may have finished first.
                 made.rename(folder)
+        for old in sorted(folder.parent.glob(f"{name}-*"), key=os.path.getmtime)[:-VERSIONS_KEPT]:
+            shutil.rmtree(old, ignore_errors=True)
     return folder
 
 

@@ -1,23 +1,48 @@
-"""What the browser's worker calls: the protocol as JSON text, and getting ready for a first request."""
+"""The browser's side of the protocol. The worker calls these functions, with text in and text out."""
 
 import json
+import os
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
 
 from tierbook.runner.code import fresh_namespace
 from tierbook.runner.protocol import Emit, Json, handle
 
+# Writing to these files calls the worker.
+EVENTS = "/dev/events"
+START_PYODIDE = "/dev/pyodide"
 
-def wake() -> None:
-    """Every reader's Python is restored from one snapshot, and must not repeat its random numbers."""
+_version = ""  # of the runner that the snapshot holds
+
+
+def prepare(plan: str) -> str:
+    """Import `modules` ahead of the snapshot, and describe this Python."""
+    global _version
+    request = json.loads(plan)
+    _version = request["runner"]
+    for module in request["modules"]:
+        import_module(module)
+    return json.dumps({"builtins": sys.builtin_module_names, "numpy": import_module("numpy").__version__})
+
+
+def wake(version: str) -> str:
+    """Make a Python of its own from the snapshot that every reader shares."""
     random.seed()
-    sys.dont_write_bytecode = False  # Each run imports the course's modules afresh; compile them only once.
+    sys.dont_write_bytecode = False  # Each run imports the course's modules afresh.
+    sys.meta_path.insert(0, PyodideOnDemand())
+    if version != _version:  # In a checkout, the runner may be newer than the snapshot.
+        for name in [name for name in sys.modules if name.partition(".")[0] == "tierbook"]:
+            del sys.modules[name]
+    return ""
 
 
-def handle_json(request: str, emit: Callable[[str], None]) -> str:
-    return json.dumps(handle(json.loads(request), lambda event: emit(json.dumps(event))))
+def handle_json(request: str) -> str:
+    return json.dumps(handle(json.loads(request), lambda event: _send(EVENTS, json.dumps(event))))
 
 
 def warm(request: Json, emit: Emit) -> Json:
@@ -25,3 +50,25 @@ def warm(request: Json, emit: Emit) -> Json:
         import_module(module)
     fresh_namespace(request["setup"])
     return {}
+
+
+class PyodideOnDemand:
+    """Pyodide's link to JavaScript would add a quarter to the snapshot, and only a few packages use it."""
+
+    started = False
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        if self.started or name not in ("js", "pyodide", "pyodide_js"):
+            return None
+        self.started = True
+        _send(START_PYODIDE, "start")
+        return find_spec(name)
+
+
+def _send(path: str, text: str) -> None:
+    os.write(_opened(path), text.encode())
+
+
+@cache
+def _opened(path: str) -> int:
+    return os.open(path, os.O_WRONLY)

@@ -1,10 +1,11 @@
 """The Python source that a site carries: the runner, and the course's `modules`."""
 
 import os
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 
 from tierbook.course.settings import Settings
+from tierbook.runtime.archives import digest
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -12,6 +13,10 @@ PACKAGE = Path(__file__).parents[1]
 def runner_files() -> dict[str, bytes]:
     paths = [*PACKAGE.glob("__init__.py"), *PACKAGE.glob("plot.py"), *files_in(PACKAGE / "runner")]
     return {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+
+
+def runner_version(files: Mapping[str, bytes]) -> str:
+    return digest(b"\0".join(files.values()))
 
 
 def course_files(settings: Settings, taken: Container[str]) -> tuple[dict[str, bytes], list[tuple[str, str]]]:

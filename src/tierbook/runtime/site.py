@@ -11,7 +11,7 @@ from typing import Any
 
 from tierbook.course.settings import Settings
 from tierbook.runtime.archives import describe_archive, hashed_name, zipped
-from tierbook.runtime.modules import course_files, runner_files
+from tierbook.runtime.modules import course_files, runner_files, runner_version
 from tierbook.runtime.target import LIBRARY
 
 ASSETS = Path(__file__).parents[1] / "assets"
@@ -53,7 +53,8 @@ def add_python(result: Pack, settings: Settings, data_files: Mapping[str, Path])
     built_in = {"tierbook", *runtime["builtins"], *top_level_modules(archives)}
 
     modules, result.problems = course_files(settings, built_in)
-    for stem, files, folder in [("runner", runner_files(), SITE_PACKAGES), ("modules", modules, MODULES)]:
+    runner = runner_files()
+    for stem, files, folder in [("runner", runner, SITE_PACKAGES), ("modules", modules, MODULES)]:
         if files:
             data = zipped_once(tuple(files.items()))
             archives.append({**describe_archive(add(stem, data), data, folder), "eager": True})
@@ -67,9 +68,9 @@ def add_python(result: Pack, settings: Settings, data_files: Mapping[str, Path])
 
     # A course's module may import a large package, which waits until a page asks for it.
     warm = [] if settings.packages else [module.stem for module in settings.modules]
-    warm.insert(0, "tierbook.runner.exercises")
     data_versions = {path: size_and_version(file) for path, file in sorted(data_files.items())}
-    manifest = json.dumps({**runtime["manifest"], "data": data_versions, "warm": warm}, separators=(",", ":"))
+    own = {"data": data_versions, "runner": runner_version(runner), "warm": warm}
+    manifest = json.dumps(runtime["manifest"] | own, separators=(",", ":"))
     result.python = f"{FOLDER}/{add('manifest', gzip.compress(manifest.encode(), 6, mtime=0))}"
     result.importable = frozenset(built_in | top_level_modules(archives))
     result.data_files = data_files

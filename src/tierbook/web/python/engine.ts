@@ -5,21 +5,43 @@
  * It relies on Pyodide's internals, so Pyodide's version is pinned exactly.
  */
 
-import type { PyodideAPI } from "pyodide";
+export interface FileNode {
+  contents: Uint8Array;
+  usedBytes: number;
+  stream_ops: object;
+}
+
+interface FileSystem {
+  create(path: string): FileNode;
+  chdir(path: string): void;
+  mkdirTree(path: string): void;
+  lookupPath(path: string): { node: FileNode };
+  filesystems: { MEMFS: { createNode(parent: FileNode, name: string, mode: number, device: 0): FileNode } };
+  ErrnoError: new (code: number) => Error;
+}
 
 /** The parts of Emscripten's module that we use. */
 export interface Engine {
-  FS: PyodideAPI["FS"];
+  FS: FileSystem;
   ENV: Record<string, string>;
   HEAPU8: Uint8Array;
   LDSO: Record<"loadedLibsByName" | "loadedLibsByHandle", Record<string, { name: string }>>;
   wasmTable: WebAssembly.Table;
   freeTableIndexes: number[];
-  API: {
-    finalizeBootstrap(objects?: unknown): PyodideAPI;
-    initializeStreams(stdin: () => null, stdout: () => void, stderr: () => void): void;
-    serializeHiwireState(): unknown;
-  };
+  API: { finalizeBootstrap(): void };
+  _PyGILState_Ensure(): number;
+  _PyGILState_Release(state: number): void;
+  _PyImport_ImportModule(name: number): number;
+  _PyObject_GetAttrString(object: number, name: number): number;
+  _PyObject_CallOneArg(callable: number, argument: number): number;
+  _PyUnicode_FromString(text: number): number;
+  _PyUnicode_AsUTF8(object: number): number;
+  _PyErr_Print(): void;
+  _Py_DecRef(object: number): void;
+  _free(address: number): void;
+  stringToNewUTF8(text: string): number;
+  UTF8ToString(address: number): string;
+  runtimeKeepalivePush(): void;
   growMemory(size: number): void;
   addRunDependency(name: string): void;
   removeRunDependency(name: string): void;
@@ -78,9 +100,10 @@ export function startEngine({ create, interpreter, makeSnapshot, prepare }: Plan
     };
     create({
       API: {
-        config: { jsglobals: globalThis, enableRunUntilComplete: true, _makeSnapshot: makeSnapshot },
+        config: { jsglobals: globalThis, enableRunUntilComplete: true },
         runtimeEnv: { IN_BROWSER: true, IN_BROWSER_WEB_WORKER: true },
       },
+      print() {},
       arguments: [],
       thisProgram: "python",
       noInitialRun: !makeSnapshot,

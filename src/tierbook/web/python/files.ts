@@ -1,7 +1,7 @@
 /** Python's files. All are listed from the start, and each is fetched when it is first opened. */
 
 import { unzipSync } from "fflate";
-import { DOCS, type Engine } from "./engine.ts";
+import { DOCS, type Engine, type FileNode } from "./engine.ts";
 import type { Archive, Manifest } from "./manifest.ts";
 
 /** Python cannot wait for a promise, so these block. */
@@ -10,26 +10,13 @@ export interface Reader {
   data(path: string): Uint8Array;
 }
 
-interface Node {
-  contents: Uint8Array;
-  usedBytes: number;
-  stream_ops: object;
-}
-
-interface FileSystem {
-  mkdirTree(path: string): void;
-  lookupPath(path: string): { node: Node };
-  filesystems: { MEMFS: { createNode(parent: Node, name: string, mode: number, device: 0): Node } };
-  ErrnoError: new (code: number) => Error;
-}
-
 const REGULAR_FILE = 0o100644;
 const EIO = 29;
 
 /** Gives a function that adds a file, whose contents `read` supplies when Python opens it. */
 export function lazyFiles(engine: Engine): (path: string, size: number, read: () => Uint8Array) => void {
-  const fs = engine.FS as unknown as FileSystem;
-  const folders = new Map<string, Node>();
+  const fs = engine.FS;
+  const folders = new Map<string, FileNode>();
   return (path, size, read) => {
     const slash = path.lastIndexOf("/");
     const folder = path.slice(0, slash);

@@ -1,9 +1,12 @@
 /** A running Python that answers the runner's requests, in a browser's worker or under Deno. */
 
+import { call, listen, withPython } from "./calls.ts";
 import { DOCS } from "./engine.ts";
 import { mountFiles, type Reader } from "./files.ts";
 import type { Manifest } from "./manifest.ts";
 import { type Parts, restore } from "./restore.ts";
+
+const BRIDGE = "tierbook.runner.bridge";
 
 export interface Interpreter {
   /** Takes and gives JSON. It throws only when Python has died. */
@@ -17,14 +20,16 @@ export async function startInterpreter(
   filesReady?: Promise<unknown>,
 ): Promise<Interpreter> {
   const restoring = restore(manifest, source, (engine) => mountFiles(engine, manifest, source));
-  const [{ engine, pyodide }] = await Promise.all([restoring, filesReady]);
-  const bridge = pyodide.pyimport("tierbook.runner.bridge");
-  bridge.wake();
-  const handle = bridge.handle_json;
+  const [engine] = await Promise.all([restoring, filesReady]);
+  let onEvent: (event: string) => void;
+  listen(engine, "/dev/events", (event) => onEvent(event));
+  listen(engine, "/dev/pyodide", () => withPython(engine, () => engine.API.finalizeBootstrap()));
+  call(engine, BRIDGE, "wake", manifest.runner);
   return {
     handle(request, emit) {
+      onEvent = emit;
       engine.FS.chdir(DOCS);
-      return handle(request, emit);
+      return call(engine, BRIDGE, "handle_json", request);
     },
     memorySize: () => engine.HEAPU8.length,
   };

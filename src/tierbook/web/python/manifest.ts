@@ -13,6 +13,8 @@ export interface Manifest {
   archives: Archive[];
   /** The size and version of each data file, by its path in the site. */
   data: Record<string, [size: number, version: string]>;
+  /** The version of the runner in the archives. */
+  runner: string;
   /** Modules to import while the reader is still reading. */
   warm: string[];
 }
@@ -34,6 +36,4 @@ export interface Snapshot extends Layout {
   table: [number, number];
   /** The extension behind each handle that `dlopen` gave. */
   handles: Record<string, string>;
-  /** Pyodide's record of the JavaScript objects that Python holds. */
-  objects: unknown;
 }

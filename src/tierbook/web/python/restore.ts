@@ -1,6 +1,5 @@
 /** Brings Python back from the snapshot that the wheel carries: no start-up code runs, and NumPy is imported. */
 
-import type { PyodideAPI } from "pyodide";
 import { type CreateEngine, type Engine, linkExtension, startEngine } from "./engine.ts";
 import { copySpans, writeImage } from "./image.ts";
 import type { Manifest } from "./manifest.ts";
@@ -15,7 +14,7 @@ export async function restore(
   manifest: Manifest,
   parts: Parts,
   mount: (engine: Engine) => void,
-): Promise<{ engine: Engine; pyodide: PyodideAPI }> {
+): Promise<Engine> {
   const { snapshot } = manifest;
   const script = parts.bytes(manifest.script).then(importScript);
   const interpreter = parts.code(manifest.interpreter);
@@ -45,9 +44,8 @@ export async function restore(
   for (const [handle, path] of Object.entries(snapshot.handles)) {
     engine.LDSO.loadedLibsByHandle[handle] = engine.LDSO.loadedLibsByName[path];
   }
-  const pyodide = engine.API.finalizeBootstrap(snapshot.objects);
-  engine.API.initializeStreams(() => null, () => {}, () => {});
-  return { engine, pyodide };
+  engine.runtimeKeepalivePush();
+  return engine;
 }
 
 export async function importScript(source: Uint8Array<ArrayBuffer>): Promise<CreateEngine> {
