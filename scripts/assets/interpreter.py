@@ -94,7 +94,9 @@ def take_snapshot(library_zip: Path) -> tuple[bytes, dict[str, Any]]:
     }
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        (scratch / "runner.zip").write_bytes(zipped({f"site-packages/{path}": runner[path] for path in runner}))
+        (scratch / "runner.zip").write_bytes(
+            zipped({f"site-packages/{path}": runner[path] for path in runner})
+        )
         (scratch / "plan.json").write_text(json.dumps(plan), "utf-8")
         deno("run", "--allow-all", HERE / "snapshot.ts", scratch)
         return (scratch / "image").read_bytes(), json.loads((scratch / "result.json").read_bytes())

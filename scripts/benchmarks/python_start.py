@@ -127,7 +127,9 @@ def report(samples: dict[tuple[str, str], list[float]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--program", choices=PROGRAMS, help="NumPy alone, or through fitting; both by default")
+    parser.add_argument(
+        "--program", choices=PROGRAMS, help="NumPy alone, or through fitting; both by default"
+    )
     options = parser.parse_args()
     with TemporaryDirectory() as folder, Host(build(Path(folder))) as host, sync_playwright() as playwright:
         for program in [options.program] if options.program else PROGRAMS:

@@ -8,11 +8,16 @@ from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from importlib.machinery import ModuleSpec
-from importlib.util import find_spec
+from types import ModuleType
+from typing import TYPE_CHECKING, cast
 
 from tierbook.runner.code import fresh_namespace
 from tierbook.runner.protocol import Emit, Json, handle
 
+if TYPE_CHECKING:
+    from importlib.abc import Loader
+
+PYODIDE = ("js", "pyodide", "pyodide_js", "_pyodide", "_pyodide_core")
 # Writing to these files calls the worker.
 EVENTS = "/dev/events"
 START_PYODIDE = "/dev/pyodide"
@@ -58,11 +63,17 @@ class PyodideOnDemand:
     started = False
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        if self.started or name not in ("js", "pyodide", "pyodide_js"):
-            return None
+        return ModuleSpec(name, cast("Loader", self)) if name in PYODIDE and not self.started else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        """An import gives whatever is in `sys.modules` at its end: the real module, not this empty one."""
         self.started = True
+        del sys.modules[module.__name__]
         _send(START_PYODIDE, "start")
-        return find_spec(name)
+        import_module(module.__name__)
 
 
 def _send(path: str, text: str) -> None:

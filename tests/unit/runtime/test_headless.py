@@ -1,0 +1,112 @@
+import math
+
+import pytest
+
+from tierbook.runtime import site
+from tierbook.runtime.headless import differences
+
+IMPORT_EVERYTHING = """
+import importlib, pathlib, warnings
+warnings.simplefilter("ignore")
+library = pathlib.Path("/lib/python3.14")
+names = [".".join(path.relative_to(library).parts) for path in [*library.rglob("*.pyc"), *library.rglob("*.so")]]
+names = {name.removeprefix("site-packages.").split(".cpython")[0].removesuffix(".pyc") for name in names}
+names = {name.removesuffix(".__init__") for name in names if "__pycache__" not in name and "__main__" not in name}
+assert len(names) > 600
+result = set()
+for name in sorted(names - {"antigravity", "this"}):
+    try:
+        importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        result.add(error.name)
+    except Exception:
+        result.add(name)
+result = " ".join(sorted(result))
+"""
+
+
+def test_every_module_imports_but_for_what_pyodide_lacks(runtime):
+    [missing] = runtime.run(IMPORT_EVERYTHING)
+    windows = {"asyncio.windows_events", "asyncio.windows_utils", "encodings.mbcs", "encodings.oem", "msvcrt"}
+    processes = {"_interpreters", "_multiprocessing", "_posixshmem"}
+    assert set(missing.split()) == windows | processes | {"PyInstaller", "code_generators"}
+
+
+def test_numpy_works_after_the_snapshot_with_extensions_loaded_later(runtime):
+    programs = {
+        "np.linalg.solve([[2, 0], [0, 4]], [1, 1])": "[0.5  0.25]",
+        "np.fft.fft([1, 0, 0, 0]).real": "[1. 1. 1. 1.]",
+        "np.random.default_rng(1).integers(100, size=3)": "[47 51 75]",
+        "np.median([1, 9, 4])": "4.0",
+        "np.array([100000]) ** 2": "[1410065408]",
+        "np.linalg.inv(np.zeros((2, 2)))": "LinAlgError",
+        "np.sort(np.array(['b', 'a'], dtype='T'))": "['a' 'b']",
+        "__import__('ctypes').CFUNCTYPE(np.ctypeslib.ctypes.c_int)(lambda: 7)()": "7",
+        "__import__('js').Math.sqrt(4)": "2",
+    }
+    assert runtime.run(*(f"import numpy as np\nresult = {code}" for code in programs)) == [*programs.values()]
+
+
+def test_each_start_has_its_own_chance_and_the_true_time(runtime):
+    program = "import random, time, numpy\nresult = f'{random.random()} {numpy.random.rand()} {time.time()}'"
+    first, second = (runtime.run(program)[0].split() for _ in range(2))
+    assert first[0] != second[0] and first[1] != second[1]
+    assert 1.7e9 < float(first[2]) < float(second[2])
+
+
+def test_modules_and_data_are_in_reach(runtime):
+    runtime.write(
+        {
+            "docs/data/café 1.csv": "1,2\n",
+            "docs/data/empty.csv": "",
+            "docs/data/old.csv": "old and long",
+            "src/model/__init__.py": "from pathlib import Path\nK = Path(__file__).with_name('k.txt').read_text()",
+            "src/model/k.txt": "é",
+        }
+    )
+    programs = {
+        "import model; result = model.K": "é",
+        "import os; result = sorted(os.listdir('data')); os.chdir('/')": "['café 1.csv', 'empty.csv', 'old.csv']",
+        "import numpy; result = numpy.loadtxt('data/café 1.csv', delimiter=',')": "[1. 2.]",
+        "result = repr(open('data/empty.csv').read())": "''",
+        "open('data/old.csv', 'w').write('new'); result = open('data/old.csv').read()": "new",
+        "open('data/absent.csv')": "FileNotFoundError",
+    }
+    assert runtime.run(*programs, modules=["src/model"]) == [*programs.values()]
+
+
+def test_a_request_that_hangs_or_crashes_does_not_stop_the_rest(runtime):
+    programs = ["while True: pass", "import os; os._exit(1)", "bytes(1_500_000_000)", "result = 1"]
+    assert runtime.run(*programs, time_limit=4) == ["TimeoutError", "SystemError", "MemoryError", "1"]
+
+
+def test_a_runner_that_is_newer_than_the_snapshot_is_the_one_that_runs(runtime, monkeypatch):
+    files = site.runner_files()
+    files["tierbook/runner/code.py"] += b"\nEDITED = 'yes'\n"
+    monkeypatch.setattr(site, "runner_files", lambda: files)
+    assert runtime.run("from tierbook.runner.code import EDITED as result") == ["yes"]
+
+
+@pytest.mark.parametrize(
+    ("built", "browser"),
+    [(0.1 + 0.2, 0.3), (3, 3.0), (1e-16, -2e-17), (math.nan, math.nan), ([1.0, "a"], [1 + 1e-13, "a"])],
+)
+def test_rounding_is_no_difference(built, browser):
+    assert differences({"answers": {"it": built}}, {"answers": {"it": browser}}) == []
+
+
+@pytest.mark.parametrize(
+    ("built", "browser"),
+    [(10**10, 1410065408), (10**12, 10**12 + 1), (1.0, 1.00001), ("a", "b"), ([1], [1, 2])],
+)
+def test_a_different_answer_is_reported_with_both_values(built, browser):
+    assert differences({"answers": {"it": built}}, {"answers": {"it": browser}}) == [
+        f"it is {built!r} in the build, but {browser!r} in the readers' Python"
+    ]
+
+
+def test_an_error_in_the_browser_alone_is_a_difference():
+    failure = {"error": {"type": "MemoryError", "message": "too big", "frames": []}}
+    assert differences({"answers": {}}, failure) == [
+        "it fails in the readers' Python with MemoryError: too big"
+    ]
