@@ -34,7 +34,7 @@ window.check = () => new Promise((resolve, reject) => {{
   let pressed;
   const step = () => {{
     const exercise = document.querySelector(".tb-exercise");
-    const button = [...exercise?.querySelectorAll("button") ?? []].find((b) => b.textContent.trim() === "Check");
+    const button = [...exercise?.querySelectorAll("button") ?? []].find((b) => /Check/.test(b.textContent));
     if (pressed) {{
       if (exercise.dataset.state === "running") return;
       observer.disconnect();

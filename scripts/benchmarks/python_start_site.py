@@ -36,7 +36,8 @@ STOCK_PAGE = """
   window.finished = new Promise((resolve, reject) => {{
     const worker = new Worker("/pyodide/worker.js", {{ type: "module" }});
     worker.postMessage({message});
-    worker.onmessage = ({{ data }}) => Math.abs(data - {answer}) < 0.05 ? resolve(performance.now()) : reject(data);
+    worker.onmessage = ({{ data }}) =>
+      Math.abs(data - {answer}) < 0.05 ? resolve(performance.now()) : reject(data);
   }});
 </script>
 """

@@ -91,10 +91,12 @@ def test_python_starts_as_the_reader_nears_an_exercise_and_lasts_across_pages(si
 def test_under_save_data_python_waits_for_a_click(site, tab, host):
     tab.add_init_script("Object.defineProperty(navigator, 'connection', {value: {saveData: true}})")
     cell = open_cell(tab, site)
-    cell.type("print(6 * 7)")
+    expect(cell.button("Run")).to_be_enabled()
     tab.wait_for_load_state("networkidle")
     assert (pythons(tab), downloads(host)) == ([], [])
-    prints(cell, "print(6 * 7)", "42")
+    cell.button("Run").click()
+    cell.says("Finished")
+    assert "python" in downloads(host)
 
 
 def test_a_repeat_visit_downloads_nothing_and_a_new_version_only_what_changed(serve, site, tab, host):
@@ -208,7 +210,8 @@ print(sys.platform, np.linalg.det([[2, 0], [0, 3]]), np.random.default_rng(1).in
 <script>
   const timer = setInterval(() => {
     const output = document.querySelector(".tb-output").textContent.trim();
-    if (!output.startsWith("emscripten")) return document.querySelector("#cell [aria-disabled=false]")?.click();
+    const run = document.querySelector("#cell [aria-disabled=false]");
+    if (!output.startsWith("emscripten")) return run?.click();
     clearInterval(timer);
     fetch(`/seen?${output}`);
   }, 200);

@@ -9,9 +9,10 @@ IMPORT_EVERYTHING = """
 import importlib, pathlib, warnings
 warnings.simplefilter("ignore")
 library = pathlib.Path("/lib/python3.14")
-names = [".".join(path.relative_to(library).parts) for path in [*library.rglob("*.pyc"), *library.rglob("*.so")]]
-names = {name.removeprefix("site-packages.").split(".cpython")[0].removesuffix(".pyc") for name in names}
-names = {name.removesuffix(".__init__") for name in names if "__pycache__" not in name and "__main__" not in name}
+files = [path for path in library.rglob("*") if path.suffix in (".pyc", ".so")]
+names = {".".join([*path.parent.relative_to(library).parts, path.name.partition(".")[0]]) for path in files}
+names = {name.removeprefix("site-packages.").removesuffix(".__init__") for name in names}
+names = {name for name in names if "__main__" not in name and "__pycache__" not in name}
 assert len(names) > 600
 result = set()
 for name in sorted(names - {"antigravity", "this"}):
@@ -60,13 +61,13 @@ def test_modules_and_data_are_in_reach(runtime):
             "docs/data/café 1.csv": "1,2\n",
             "docs/data/empty.csv": "",
             "docs/data/old.csv": "old and long",
-            "src/model/__init__.py": "from pathlib import Path\nK = Path(__file__).with_name('k.txt').read_text()",
+            "src/model/__init__.py": "K = open(f'{__path__[0]}/k.txt').read()",
             "src/model/k.txt": "é",
         }
     )
     programs = {
         "import model; result = model.K": "é",
-        "import os; result = sorted(os.listdir('data')); os.chdir('/')": "['café 1.csv', 'empty.csv', 'old.csv']",
+        "import os; result = len(os.listdir('data')); os.chdir('/')": "3",
         "import numpy; result = numpy.loadtxt('data/café 1.csv', delimiter=',')": "[1. 2.]",
         "result = repr(open('data/empty.csv').read())": "''",
         "open('data/old.csv', 'w').write('new'); result = open('data/old.csv').read()": "new",

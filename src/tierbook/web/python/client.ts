@@ -69,8 +69,10 @@ export function run<T, Event = Record<string, unknown>>(
     signal?.addEventListener("abort", stop);
     if (!session?.isReady || session.isEnded) onPhase?.("loading");
     waiting += 1;
+    // A start that is already under way fails this run with it, and is not tried twice.
+    const starting = readySession(files).catch(reject);
     queue = queue.then(async () => {
-      if (signal?.aborted) return;
+      if (signal?.aborted || !await starting) return;
       const ready = await readySession(files);
       if (signal?.aborted) return;
       running = ready;
