@@ -20,6 +20,11 @@ const shared: BuildOptions = {
 try {
   const worker = await build({ ...shared, entryPoints: [`${source}/python/worker.ts`] });
   const [workerPath] = Object.keys(worker.metafile!.outputs);
+  await build({
+    ...shared,
+    entryPoints: { "offline-worker": `${source}/offline/worker.ts` },
+    format: "iife",
+  });
   const page = await build({
     ...shared,
     entryPoints: [`${source}/main.ts`, `${source}/main.css`],
