@@ -62,6 +62,7 @@ nav:
           - guide/notebooks.md
           - guide/exercises.md
           - guide/explore.md
+          - guide/python.md
           - guide/caching.md
       - Readers:
           - guide/progress.md
