@@ -1,6 +1,7 @@
 """The style sheet, scripts and data that Tierbook adds to a site."""
 
 import json
+import re
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -40,7 +41,8 @@ class SiteAssets:
             "timeLimit": self.settings.reader_time_limit,
             "words": self.settings.words.table,
         }
-        boot = f"globalThis.tierbook={_json(published)};\n{BOOT.read_text('utf-8')}".encode()
+        code = re.sub(r"(?m)^ *(?://.*\n)?", "", BOOT.read_text("utf-8"))  # Every reader waits for this file.
+        boot = f"globalThis.tierbook={_json(published)};\n{code}".encode()
         boot_path = hashed_path("site.js", boot)
         bundle = ExtraScriptValue(pack.script)
         bundle.type = "module"

@@ -62,7 +62,7 @@ class Build:
         self.sources: dict[str, PageSource] = {}
         self.manuscripts: dict[str, Manuscript] = {}
         self.finished: dict[str, Finished] = {}
-        self.site_files: dict[str, Path | bytes] = {}
+        self._assets: dict[str, Path | bytes] = {}
         self.site_problems: list[Problem] = []
         self.nav_titles: dict[str, str | None] = {}  # as mkdocs.yml gives them
         self._contents: dict[str, TableOfContents] = {}  # with their placeholders
@@ -156,6 +156,7 @@ class Build:
             self.manuscripts[source].document for source in dict.fromkeys([*in_nav, *self.manuscripts])
         ]
         self.pack = pack(self.settings, self._data_files(), any(d.needs_python for d in documents))
+        self._progress = Progress("Running the course's code")
         self.course = Course(documents, self.workshop.chapters, self.pack.importable)
         self.site_problems = sorted(
             {
@@ -170,21 +171,37 @@ class Build:
         for source in sources:
             self.manuscripts[source].describe(self.course)
 
-    def finish(self, sources: Iterable[str]) -> None:
-        """Fill each page as soon as its own code has run, and hand it back to MkDocs."""
-        executor, progress = self.workshop.executor, Progress("Running the course's code")
-        for source in sources:
-            manuscript = self.manuscripts[source]
-            executor.wait(progress, (task.future for task in manuscript.draft.tasks.all if task.future))
-            self.finished[source] = manuscript.finish(self.course, self.site_problems)
-            self._hand_back(manuscript, self.finished[source])
-        executor.wait(progress)
+    def frame(self) -> None:
+        """Settle what every page shows: the titles in the navigation, and our scripts."""
+        for manuscript in self.manuscripts.values():
+            self._give_title(manuscript)
         if self.config.nav is None:
             chapters.name_chapter_folders(self.course, self.files)
         is_used = any(manuscript.draft.uses_format for manuscript in self.manuscripts.values())
-        self.site_files = self.assets.link(self.pack, self.course) if is_used else self.assets.unlink()
-        for finished in self.finished.values():
-            self.site_files |= finished.files
+        self._assets = self.assets.link(self.pack, self.course) if is_used else self.assets.unlink()
+
+    def finish(self, sources: Iterable[str]) -> None:
+        """Fill each page as soon as its own code has run, and hand it back to MkDocs."""
+        for source in sources:
+            manuscript, page = self.manuscripts[source], self.page(source)
+            futures = (task.future for task in manuscript.draft.tasks.all if task.future)
+            self.workshop.executor.wait(self._progress, futures)
+            finished = self.finished[source] = manuscript.finish(self.course, self.site_problems)
+            page.content = finished.html
+            if manuscript.draft.uses_format or manuscript.draft.slots:
+                page.toc = deepcopy(self._contents[source])
+                _fill_contents(list(page.toc), finished.output)
+
+    def page(self, source: str) -> Page:
+        page = self.files.src_uris[source].page
+        assert page is not None
+        return page
+
+    @property
+    def site_files(self) -> dict[str, Path | bytes]:
+        return self._assets | {
+            path: data for page in self.finished.values() for path, data in page.files.items()
+        }
 
     @property
     def problems(self) -> list[Problem]:
@@ -202,16 +219,10 @@ class Build:
             and not file.is_documentation_page()
         }
 
-    def _hand_back(self, manuscript: Manuscript, finished: Finished) -> None:
-        """Give MkDocs the finished page, its title and its contents list."""
-        document = manuscript.document
-        page = self.files.src_uris[document.source].page
-        assert page is not None
-        page.content = finished.html
+    def _give_title(self, manuscript: Manuscript) -> None:
         if not (manuscript.draft.uses_format or manuscript.draft.slots):
             return
-        page.toc = deepcopy(self._contents[document.source])
-        _fill_contents(list(page.toc), finished.output)
+        document, page = manuscript.document, self.page(manuscript.document.source)
         title = manuscript.given_title or document.title
         number = self.course.section_numbers.get(document.source, "")
         if manuscript.draft.uses_format or tokens.RESERVED.search(str(page.title)):

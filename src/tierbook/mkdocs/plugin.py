@@ -13,6 +13,7 @@ from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
+from mkdocs.utils import clean_directory
 from mkdocs.utils.templates import TemplateContext
 
 from tierbook.course.problems import Problem, near_match
@@ -41,6 +42,7 @@ class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def __init__(self) -> None:
         self.is_serving = False
+        self._is_alone = False  # whether no plugin or extension that we do not know takes part
         self.problems: list[Problem] = []
         self._executor: tuple[Settings, Executor] | None = None
         self._watches: Watches | None = None
@@ -75,7 +77,8 @@ class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         for name, message in self._option_faults:
             file.report(name, message)
         settings = read_settings(self.config, config, path.parent.resolve(), file)
-        if is_self_contained(config):
+        self._is_alone = is_self_contained(config)
+        if self._is_alone:
             load_templates_quickly(config.theme, settings.cache)
         assets = SiteAssets(config, settings, self.config.course_id)
         self.build = Build(config, settings, file, self._executor_for(settings), assets)
@@ -126,30 +129,49 @@ class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self.environment = env
         self.build.gather()
         self.build.describe(self.build.manuscripts)
-        self.build.finish(self.build.manuscripts)
+        self.build.frame()
         self.navigation = remember_navigation(env, config.theme) if self.build.course.members else None
         index_text_only(config)
-        self.conclude()
+        if not self._is_alone:
+            self.build.finish(self.build.manuscripts)
+            self.conclude()
 
     def conclude(self) -> None:
         """Report the problems of a build or an update, and watch what it depended on."""
+        self.build.workshop.executor.wait()
         self.problems = self.build.problems
         report.print_problems(self.problems, self.build.settings.root)
         if self._watches:
             self._watches.follow(self.build)
         if self.problems and not self.is_serving:
+            if self._is_alone:
+                clean_directory(self.build.config.site_dir)
             raise Abort(f"Tierbook found {report.count(self.problems)}, so the site was not built.")
+
+    # Before search (0). With no other plugin to wait for it, a page is filled only now, so that one core
+    # writes pages while another still runs the code of later ones.
+    @event_priority(1000)
+    def _fill_page(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> None:
+        source = page.file.src_uri
+        if source in self.build.manuscripts and source not in self.build.finished:
+            self.build.finish([source])
 
     # After the blog (-100) has rendered its excerpts.
     @event_priority(-150)
-    def on_page_context(
+    def _fill_excerpts(
         self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
     ) -> None:
         excerpts: Any = context.get("posts")
         if isinstance(excerpts, list):
             self.build.fill_excerpts(page, excerpts)
 
+    on_page_context = CombinedEvent(_fill_page, _fill_excerpts)
+
     def _write_files(self, *, config: MkDocsConfig) -> None:
+        if self._is_alone:
+            self.conclude()
         write_files(self.build.site_files, Path(config.site_dir))
 
     # Last, so that it lists what every other plugin has written.

@@ -53,18 +53,18 @@ class Renderer(RendererBase):
     def draw_path(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
     ) -> None:
-        styles = [self.sheet.style(gc, rgbFace), self.sheet.hatching(gc) if gc.get_hatch() else ""]
-        if not any(styles):
+        styles = self._styles(gc, rgbFace)
+        if not styles:
             return
-        if rgbFace is None and not styles[1]:
+        if rgbFace is None and not gc.get_hatch():
             # Only an unfilled line can be cut short or simplified without changing its look.
             surround = (-self.width, -self.height, 2 * self.width, 2 * self.height)
             path = path.cleaned(transform, True, surround, simplify=path.should_simplify, curves=True)
         else:
             path = place(path, transform)
         bounds = extent(path)
-        element = _circle(path, bounds) or f'<path d="{trace(path)}"/>'
-        for style in filter(None, styles):
+        element = _circle(bounds) if bounds and _is_circle(path, bounds) else f'<path d="{trace(path)}"/>'
+        for style in styles:
             self.sheet.add(element, style, bounds, gc)
 
     def draw_markers(
@@ -77,9 +77,22 @@ class Renderer(RendererBase):
         rgbFace: Any = None,
     ) -> None:
         points = trans.transform(path.vertices)
+        styles = self._styles(gc, rgbFace)
+        marker = place(marker_path, marker_trans)
+        bounds = extent(marker)
+        if not styles or bounds is None:
+            return
+        is_circle = _is_circle(marker, bounds)
+        left, bottom, right, top = bounds
         for x, y in points[np.isfinite(points).all(axis=1)].tolist():
-            shift = np.array([[0, 0, x], [0, 0, y], [0, 0, 0]])
-            self.draw_path(gc, marker_path, Affine2D(marker_trans.get_matrix() + shift), rgbFace)
+            moved = (left + x, bottom + y, right + x, top + y)
+            element = _circle(moved) if is_circle else f'<path d="{trace(marker, shift=(x, y))}"/>'
+            for style in styles:
+                self.sheet.add(element, style, moved, gc)
+
+    def _styles(self, gc: GraphicsContextBase, face: Colour | None) -> list[str]:
+        styles = (self.sheet.style(gc, face), self.sheet.hatching(gc) if gc.get_hatch() else "")
+        return [style for style in styles if style]
 
     def draw_image(self, gc: GraphicsContextBase, x: float, y: float, im: Any, transform: Any = None) -> None:
         if im.size:
@@ -166,14 +179,21 @@ def _turned_box(x: float, y: float, width: float, height: float, descent: float,
     return min(xs), min(ys), max(xs), max(ys)
 
 
-def _circle(path: Path, bounds: Bounds | None) -> str | None:
-    """The commonest marker, in a tenth of the bytes of its eight curves."""
+def _is_circle(path: Path, bounds: Bounds) -> bool:
     circle = Path.unit_circle()
-    if bounds is None or len(path) != len(circle) + 1:  # cleaning adds a stop
-        return None
-    left, bottom, right, top = bounds
-    x, y, radius = (left + right) / 2, (bottom + top) / 2, (right - left) / 2
+    if len(path) != len(circle) + 1:  # cleaning adds a stop
+        return False
+    x, y, radius = _centre_and_radius(bounds)
     misfit = np.asarray(path.vertices)[:-2] - (np.asarray(circle.vertices)[:-1] * radius + (x, y))
-    if np.abs(misfit).max() > 0.01:
-        return None
+    return bool(np.abs(misfit).max() <= 0.01)
+
+
+def _circle(bounds: Bounds) -> str:
+    """The commonest marker, in a tenth of the bytes of its eight curves."""
+    x, y, radius = _centre_and_radius(bounds)
     return f'<circle cx="{number(x)}" cy="{number(-y)}" r="{number(radius, 2)}"/>'
+
+
+def _centre_and_radius(bounds: Bounds) -> tuple[float, float, float]:
+    left, bottom, right, top = bounds
+    return (left + right) / 2, (bottom + top) / 2, (right - left) / 2

@@ -24,9 +24,9 @@ def number(value: float, digits: int = 1) -> str:
     return f"{round(float(value), digits) + 0:g}"
 
 
-def trace(path: Path, digits: int = 1) -> str:
+def trace(path: Path, digits: int = 1, shift: tuple[float, float] = (0, 0)) -> str:
     """The `d` of a cleaned path. SVG's y runs downwards, so every y is written negated."""
-    points = (np.round(np.asarray(path.vertices) * (1, -1), digits) + 0.0).tolist()
+    points = (((np.asarray(path.vertices) + shift) * (1, -1)).round(digits) + 0.0).tolist()
     pieces, owed = [], 0
     for (x, y), code in zip(points, np.asarray(path.codes).tolist(), strict=True):
         if code == Path.CLOSEPOLY:

@@ -12,6 +12,7 @@ _PARTS = ("tick1line", "tick2line", "gridline", "label1", "label2")
 def stand_ins(axis: Axis) -> dict[str, Callable[..., Any]]:
     """Methods, by name, for `axis` to use while it is drawn once."""
     update = getattr(axis, "_update_ticks", list)
+    measure: Any = getattr(axis, "_get_ticklabel_bboxes", None)
     last: dict[tuple[float, ...], Any] = {}
 
     def update_ticks() -> Any:
@@ -21,6 +22,13 @@ def stand_ins(axis: Axis) -> dict[str, Callable[..., Any]]:
             last.clear()
             last[view] = update()
         return last[view]
+
+    def label_boxes(ticks: list[Tick], renderer: Any) -> Any:
+        """And it measures their labels twice."""
+        key = (*map(id, ticks), *axis.axes.bbox.bounds)
+        if key not in last:
+            last[key] = measure(ticks, renderer)
+        return last[key]
 
     def copying(made: Callable[[], list[Tick]], locations: Callable[[], Any]) -> Callable[..., list[Tick]]:
         """Matplotlib builds each further tick from nothing, and then styles it like the first."""
@@ -34,6 +42,7 @@ def stand_ins(axis: Axis) -> dict[str, Callable[..., Any]]:
 
     return {
         "_update_ticks": update_ticks,
+        "_get_ticklabel_bboxes": label_boxes,
         "get_major_ticks": copying(lambda: axis.majorTicks, axis.get_majorticklocs),
         "get_minor_ticks": copying(lambda: axis.minorTicks, axis.get_minorticklocs),
     }

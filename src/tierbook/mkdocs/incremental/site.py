@@ -9,7 +9,6 @@ from mkdocs.commands import build as mkdocs_build
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import ConfigurationError
 from mkdocs.structure.files import File
-from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink
 
 from tierbook.course.documents import Document
@@ -70,7 +69,7 @@ class LiveSite:
 
     def write_search(self) -> None:
         if self._is_sound and (index := search_index(self.config)):
-            urls = (self._page(source).url for source in self.build.manuscripts)
+            urls = (self.build.page(source).url for source in self.build.manuscripts)
             index.entries = [entry for url in urls for entry in self._entries.get(url, ())]
             self.config.plugins["material/search"].on_post_build(config=self.config)
 
@@ -125,7 +124,7 @@ class LiveSite:
         before = {source: build.manuscripts[source].document for source in sources}
         site_before = (build.site_problems, build.pack.importable)
         for source in sorted(sources):
-            page = self._page(source)
+            page = self.build.page(source)
             vars(page).pop("title", None)
             if title := build.nav_titles[source]:
                 page.title = title
@@ -144,18 +143,20 @@ class LiveSite:
             affected = set(build.manuscripts)
             build.describe(affected)
         old_files = build.site_files
+        build.frame()
         build.finish(affected)
         self._write(affected, old_files)
         for source in build.manuscripts if reaches_far else sources:
-            self._page(source).validate_anchor_links(
+            self.build.page(source).validate_anchor_links(
                 files=build.files, log_level=self.config.validation.links.anchors
             )
         self.plugin.conclude()
 
     def _write(self, affected: set[str], old_files: dict[str, Path | bytes]) -> None:
         build, site = self.build, Path(self.config.site_dir)
-        write_files({path: new for path, new in build.site_files.items() if old_files.get(path) != new}, site)
-        for path in old_files.keys() - build.site_files.keys():
+        files = build.site_files
+        write_files({path: new for path, new in files.items() if old_files.get(path) != new}, site)
+        for path in old_files.keys() - files.keys():
             (site / path).unlink(missing_ok=True)
         frame, self._frame = self._frame, self._shared_appearance()
         if frame != self._frame:
@@ -168,7 +169,7 @@ class LiveSite:
                 )
         index, pages = search_index(self.config), build.files.documentation_pages()
         for source in affected if self._shown else build.manuscripts:
-            page = self._page(source)
+            page = self.build.page(source)
             if self._shown.get(source) == (appearance := self._appearance(source)):
                 continue
             self._shown[source] = appearance
@@ -177,18 +178,13 @@ class LiveSite:
                 index.entries = self._entries[page.url] = []
             mkdocs_build._build_page(page, self.config, pages, build.nav, self.plugin.environment)
 
-    def _page(self, source: str) -> Page:
-        page = self.build.files.src_uris[source].page
-        assert page is not None
-        return page
-
     def _appearance(self, source: str) -> object:
-        page = self._page(source)
+        page = self.build.page(source)
         return self.build.finished[source].html, _contents(list(page.toc)), dict(page.meta)
 
     def _shared_appearance(self) -> object:
         """What every page shows: the navigation, and the names of the site's scripts."""
-        pages = [self._page(source) for source in self.build.manuscripts]
+        pages = [self.build.page(source) for source in self.build.manuscripts]
         entries = [
             (page.title, page.parent and page.parent.title, [page.meta.get(key) for key in NAVIGATION_META])
             for page in pages

@@ -18,7 +18,7 @@ LONGEST = 20_000
 NUMBERING = re.compile(r"\\(label|tag\*?) *\{([^{}]*)\}")
 REFERENCE = re.compile(r"\\(eqref|ref) *\{([^{}]*)\}")
 NUMBERS = re.compile(r"[(+−\d∞.][\d\s,.+−∞/%()]*(?:× 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+|e[+−]\d+)?")
-WITH_PUNCTUATION = re.compile(r"([(“]?)<math\b.*?</math>([.,;:?!)”]*)", re.DOTALL)
+WITH_PUNCTUATION = re.compile(r"(<math\b.*?</math>)([.,;:?!)”]*)", re.DOTALL)
 FROM_SUPERSCRIPTS = {superscript: plain for plain, superscript in SUPERSCRIPTS.items()}
 TEXT_ESCAPES = {ord(character): f"\\{character}" for character in "#$%&_{}"} | {
     ord("\\"): r"\textbackslash{}",
@@ -144,10 +144,14 @@ def _dollar(dollar: Dollar, page: Draft) -> str:
 def _keep_punctuation(html: str, out: Output) -> str:
     """Browsers break a line at either end of a formula, even beside a comma or a bracket."""
 
-    def keep(match: re.Match[str]) -> str:
-        return tag("span", match[0], class_="tb-unbroken") if match[1] or match[2] else match[0]
-
-    return WITH_PUNCTUATION.sub(keep, html) if "<math" in html else html
+    pieces = WITH_PUNCTUATION.split(html)
+    for index in range(1, len(pieces), 3):
+        before, formula, after = pieces[index - 1 : index + 2]
+        opening = before[-1] if before.endswith(("(", "“")) else ""
+        if opening or after:
+            unbroken = tag("span", opening + formula + after, class_="tb-unbroken")
+            pieces[index - 1 : index + 2] = before.removesuffix(opening), unbroken, ""
+    return "".join(pieces)
 
 
 FEATURE = Feature(marks={Formula: _formula, Dollar: _dollar}, polish=_keep_punctuation)

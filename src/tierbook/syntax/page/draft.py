@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from tierbook.course.documents import Document, Label, LabelKind
 from tierbook.course.problems import Location, near_match
@@ -25,8 +24,7 @@ Check = Callable[["Output"], None]
 ID = re.compile(r"[^\W_][\w:.-]{0,199}")
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(NamedTuple):
     render: Render
     plain: Render | None  # its text in titles and attributes, where that is not just the text of its HTML
     level: int | None

@@ -4,6 +4,7 @@ import hashlib
 import posixpath
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from html import escape
 from typing import Any
 from urllib.parse import quote
@@ -77,8 +78,7 @@ class Output:
 
     def url(self, site_url: str) -> str:
         """A URL of the site, relative to this page."""
-        relative = posixpath.relpath(f"/{site_url}", posixpath.dirname(f"/{self._base}"))
-        return relative + "/" if site_url.endswith("/") or site_url in ("", ".") else relative
+        return _relative(site_url, self._base)
 
     def publish(self, name: str, data: bytes) -> str:
         """Add a file to the site, under a name that changes with its content, and give its URL."""
@@ -132,6 +132,12 @@ class Output:
             return ""
         self.problems[problem] = True
         return problem_box(problem)
+
+
+@lru_cache(maxsize=256)
+def _relative(site_url: str, base: str) -> str:
+    relative = posixpath.relpath(f"/{site_url}", posixpath.dirname(f"/{base}"))
+    return relative + "/" if site_url.endswith("/") or site_url in ("", ".") else relative
 
 
 def problem_box(problem: Problem) -> str:

@@ -6,6 +6,7 @@ them as markup, and they leave no trace in a heading's id.
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 INLINE, BLOCK, BEGIN, END, STOP = "\ufde0\ufde1\ufde2\ufde3\ufde4"
@@ -25,10 +26,12 @@ class Fragment:
     shape: Literal["blocks", "line", "span"]
 
 
+@lru_cache(maxsize=4096)
 def token(kind: str, number: int) -> str:
     return f"{kind}{str(number).translate(TO_DIGITS)}{STOP}"
 
 
+@lru_cache(maxsize=4096)
 def number_of(digits: str) -> int:
     return int(digits.translate(FROM_DIGITS))
 

@@ -78,10 +78,13 @@ EQREF = re.compile(r"\\eqref\{([^{}\s]++)\}")
 
 def read_marks(lines: Sequence[Line]) -> Iterator[Part]:
     """The text of `lines`, split round its marks. No mark crosses a blank line."""
-    for number, (_, paragraph) in enumerate(groupby(lines, lambda line: bool(line.text.strip(" >")))):
+    for number, (has_text, group) in enumerate(groupby(lines, lambda line: bool(line.text.strip(" >")))):
         if number:
             yield "\n"
-        yield from _Paragraph(list(paragraph)).parts()
+        if has_text:
+            yield from _Paragraph(list(group)).parts()
+        else:
+            yield "\n".join(line.text for line in group)
 
 
 class _Paragraph:

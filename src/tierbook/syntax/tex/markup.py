@@ -28,14 +28,19 @@ def finish(mathml: str, display: bool) -> str:
     for written, better in REPLACEMENTS.items():
         mathml = mathml.replace(written, better)
     # Chromium ignores the size of a \big bracket that carries a script, unless it has a neighbour.
-    mathml = re.sub(r"(<msu\w+>)(<mo [^>]*minsize[^>]*>[^<]*</mo>)", r"\1<mrow><mi></mi>\2</mrow>", mathml)
+    if "minsize" in mathml:
+        mathml = re.sub(
+            r"(<msu\w+>)(<mo [^>]*minsize[^>]*>[^<]*</mo>)", r"\1<mrow><mi></mi>\2</mrow>", mathml
+        )
     # The style sheet keeps an author's hue, at a lightness that suits the page.
-    mathml = re.sub(r'(<\w+ [^<>]*?)(?<=[";])color:#', r"\1--tb-hue:#", mathml)
+    if "color:#" in mathml:
+        mathml = re.sub(r'(<\w+ [^<>]*?)(?<=[";])color:#', r"\1--tb-hue:#", mathml)
     classes = "tb-math"
     # A word's rare letters can come from any font.
-    if not CORE.issuperset(_text(re.sub("<mtext>.*?</mtext>", "", mathml))):
+    text = _text(mathml)
+    if not CORE.issuperset(text) and not CORE.issuperset(_text(re.sub("<mtext>.*?</mtext>", "", mathml))):
         classes += " tb-math--full"
-    if not display and len(_text(mathml)) > LONG:
+    if not display and len(text) > LONG:
         classes += " tb-math--long"
     return f'<math class="{classes}"{mathml.removeprefix("<math")}'
 
