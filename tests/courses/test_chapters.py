@@ -206,15 +206,15 @@ def test_a_course_loads_no_outside_font_unless_it_asks(course):
 def test_marks_of_word_keys_show_author_and_year(course):
     entries = [
         "a, author = {Cook, R. D. and Other, A.}, year = 1977",
-        r"b, author = {Kurt G{\"o}del}, date = {1931-01-01}",
+        r"b, author = {Kurt G{\"o}del and others}, date = {1931-01-01}",
         "c, editor = {{World Bank}}",
         "d, author = {G. James}, shorthand = {ISLP}",
     ]
     bibtex = "".join(f"@book{{{entry}, title = {{T}}}}\n" for entry in entries)
     course.write({"sources.bib": bibtex, "docs/index.md": "[S:a:3] [S:b] [S:c] [S:d]"}).build()
     assert texts(course.page(), ".tb-citation") == [
-        "[Cook 1977, p. 3]",
-        "[Gödel 1931]",
+        "[Cook and Other 1977, p. 3]",
+        "[Gödel et al. 1931]",
         "[World Bank]",
         "[ISLP]",
     ]

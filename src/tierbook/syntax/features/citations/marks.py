@@ -34,7 +34,7 @@ def cite(mark: Cite, page: Draft) -> str:
         chapter = out.course.chapters.of(out.document.source)
         notes = out.course.documents.get(chapter.notes, out.document) if chapter else out.document
         source = library.sources[key]
-        text = short_name(source) + (f", {pages_text(pages, source, out.words)}" if pages else "")
+        text = short_name(source, out.words) + (f", {pages_text(pages, source, out.words)}" if pages else "")
         return tag(
             "a",
             escape(f"[{text}]"),

@@ -37,7 +37,7 @@ def _notes(documents: Sequence[Document], out: Output) -> str:
     if not uses:
         return tag("p", out.words.html("notes.none"))
     sources = out.draft.workshop.library.sources
-    keys = sorted(uses, key=lambda key: (_natural_order(short_name(sources[key])), key))
+    keys = sorted(uses, key=lambda key: (_natural_order(short_name(sources[key], out.words)), key))
     notes = (_note(key, uses[key], out) for key in keys)
     return tag("ul", "".join(notes), class_="tb-notes")
 
@@ -49,9 +49,7 @@ def _note(key: str, uses: dict[str, list[Use]], out: Output) -> str:
         name = linked_pages(pages, source, out.words) if pages else out.words.html("citation.whole")
         row = tag("dt", name) + tag("dd", _links_back(uses[pages], out), data_search_exclude=True)
         rows.append(tag("div", row, id=note_anchor(key, pages) if pages else None))
-    heading = (
-        f"{tag('span', escape(f'[{short_name(source)}]'), class_='tb-source__key')} {reference(source, out)}"
-    )
+    heading = f"{tag('span', escape(f'[{short_name(source, out.words)}]'), class_='tb-source__key')} {reference(source, out)}"
     content = tag("p", heading, class_="tb-source") + tag("dl", "".join(rows), class_="tb-note__pages")
     return tag("li", content, class_="tb-note", id=note_anchor(key, ""))
 

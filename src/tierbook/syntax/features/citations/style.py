@@ -45,14 +45,18 @@ def reference(source: Source, out: Output) -> str:
     return ", ".join(filter(None, parts)).rstrip(".") + "."
 
 
-def short_name(source: Source) -> str:
+def short_name(source: Source, words: Words) -> str:
     """What a mark shows. A number is a name already; a word is the author's own handle for the entry."""
     fields = source.fields
     people = _people(fields.get("author") or fields.get("editor", ""))
-    surname = people[0][0] if len(people[0]) > 1 else "".join(SURNAME.findall(people[0][0].strip()))
-    if fields.get("shorthand") or source.key.isdigit() or not surname:
+    surnames = [parts[0] if parts[1:] else "".join(SURNAME.findall(parts[0].strip())) for parts in people]
+    if fields.get("shorthand") or source.key.isdigit() or not surnames[0]:
         return _text(fields.get("shorthand", "")) or source.key
-    return _text(f"{surname} {fields.get('year') or fields.get('date', '')[:4]}")
+    if len(surnames) > 2 or surnames[-1] == "others":
+        names = f"{surnames[0]} {words.text('citation.others')}"
+    else:
+        names = f" {words.text('citation.and')} ".join(surnames)
+    return _text(f"{names} {fields.get('year') or fields.get('date', '')[:4]}")
 
 
 def pages_text(pages: str, source: Source, words: Words) -> str:
