@@ -1,17 +1,22 @@
-"""A formula shows every digit, however it is squeezed."""
+"""A formula shows every digit, however it has been squeezed."""
 
-FORMULA = r"$\hat y = 257.2345 + 0.371234x - 1.24567 \times 5.5678 + \text{some more words}$"
-WRAPPED = """[...document.querySelectorAll("math :is(mn, mi, mtext)")].filter((token) => {
-    const range = document.createRange();
-    range.selectNodeContents(token);
-    return range.getClientRects().length > 1;
-}).map((token) => token.textContent)"""
+import io
+
+from PIL import Image
+
+PAGE = "# A\n\nThe first pile gives $\\hat y = 257.2 + 0.371x$.\n\n" + "More.\n\n" * 60
 
 
-def test_no_number_wraps_inside_itself(serve, new_tab):
-    text = f"# A\n\nSo {FORMULA}. And {FORMULA} too.\n\n| a | b |\n|---|---|\n| {FORMULA}, | ({FORMULA}) |"
+def ink(png, box):
+    corners = (box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"])
+    return sum(Image.open(io.BytesIO(png)).convert("L").crop(corners).histogram()[:128])
+
+
+def test_no_number_loses_digits_when_the_page_is_laid_out_again(serve, new_tab):
     tab = new_tab(phone=True)
-    tab.goto(serve({"docs/index.md": text}))
-    assert tab.evaluate("document.documentElement.scrollWidth") == 360
-    tab.add_style_tag(content=".md-typeset :is(p, table) { width: 24px !important }")
-    assert tab.evaluate(WRAPPED) == []
+    tab.goto(serve({"docs/index.md": PAGE}))
+    tab.evaluate("document.fonts.ready")
+    box = tab.locator("math").bounding_box()
+    before = ink(tab.screenshot(), box)
+    # To take the whole page, Chromium passes through a very narrow layout.
+    assert ink(tab.screenshot(full_page=True), box) == before > 0
