@@ -51,6 +51,7 @@ nav:
       - lines/lab.ipynb
   - Glossary: glossary.md
   - Guide:
+      - guide/index.md
       - guide/tutorial.md
       - Writing:
           - guide/chapters.md
@@ -74,3 +75,5 @@ nav:
           - guide/mistakes.md
           - guide/styling.md
           - guide/fitting.md
+          - guide/speed.md
+          - guide/architecture.md
