@@ -91,3 +91,13 @@ def test_a_heading_keeps_off_the_id_of_a_label(course):
 def test_setup_fences_run_in_order_wherever_they_are(course):
     page = page_of(course, "{= double}\n\n```python setup\ndouble = 2 * slope\n```")
     assert page.p.get_text() == "−4.4"
+
+
+def test_setup_for_the_build_serves_the_prose_and_never_readers(course):
+    text = "```python setup build\nimport matplotlib\nsecret = 2 * slope\n```\n{= secret}\n\n"
+    text += "```python run\n{}\n```"
+    page = page_of(course, text.replace("{}", "slope"))
+    assert page.p.get_text() == "−4.4"
+    assert "secret" not in course.html()
+    [problem] = course.write({"docs/index.md": SETUP + text.replace("{}", "secret")}).problems()
+    assert problem.startswith("docs/index.md:12: ") and "NameError" in problem

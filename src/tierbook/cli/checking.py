@@ -25,8 +25,7 @@ def check_course(config_file: Path) -> None:
             for manuscript in build.manuscripts.values()
             if manuscript.document.needs_python
             for task in manuscript.draft.tasks.all
-            # The gate works out the prose's values, which no reader runs. Every other request runs the setup.
-            if task.request and task is not manuscript.draft.tasks.gate
+            if task.is_for_readers
         ]
         try:
             problems = sorted(set(_run(work, build)))

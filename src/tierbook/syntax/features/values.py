@@ -13,9 +13,12 @@ from tierbook.syntax.scanner.nodes import Fence
 
 
 def _setup(fence: Fence, page: Draft) -> None:
-    for name in fence.options:
-        page.problem(fence.location, f"a setup fence takes no options; remove '{name}'")
     role = page.tasks.add_setup(fence.snippet)
+    for name, value in fence.options.items():
+        if name == "build" and not value:
+            page.tasks.build_only.add(role)
+        else:
+            page.problem(fence.location, f"a setup fence takes only the word 'build'; remove '{name}'")
 
     def render(out: Output) -> str:
         gate = page.tasks.gate
@@ -36,8 +39,8 @@ def _publish_setup(html: str, out: Output) -> str:
     if not out.document.needs_python:
         return html
     tasks = out.draft.tasks
-    files = {file for task in tasks.all if task.request for file in task.outcome.data_files}
-    setup = {"setup": [snippet.source for snippet in tasks.setup.values()], "files": sorted(files)}
+    files = {file for task in tasks.all if task.is_for_readers for file in task.outcome.data_files}
+    setup = {"setup": [snippet.source for snippet in tasks.readers_setup()], "files": sorted(files)}
     return tag("div", hidden=True, data_tb_setup=json.dumps(setup, ensure_ascii=False)) + html
 
 

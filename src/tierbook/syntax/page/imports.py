@@ -32,7 +32,7 @@ def check_imports(out: Output, code: Iterable[Snippet], executed: Collection[Seq
     """
     waiting = [
         (found.name, snippet.locate(found.line))
-        for snippet in (*out.draft.tasks.setup.values(), *code)
+        for snippet in (*out.draft.tasks.readers_setup(), *code)
         for found in _imports(snippet.source)
     ]
     homes = {module.stem: module.parent for module in out.settings.modules}

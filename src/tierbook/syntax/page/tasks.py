@@ -12,6 +12,7 @@ from tierbook.runner.errors import Error, Frame
 from tierbook.syntax.scanner.nodes import Snippet
 
 RUNNER = "tierbook.runner.protocol:handle"
+PROSE_ACTIONS = ("values.evaluate", "tables.rows")
 
 
 @dataclass(eq=False)
@@ -23,6 +24,11 @@ class Task:
     future: Future[Outcome] | None = None
 
     @property
+    def is_for_readers(self) -> bool:
+        """Whether readers' Python runs this code too, and not just the build."""
+        return self.request is not None and self.request["action"] not in PROSE_ACTIONS
+
+    @property
     def outcome(self) -> Outcome:
         assert self.future is not None
         return self.future.result()
@@ -32,6 +38,7 @@ class Tasks:
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
         self.setup: dict[str, Snippet] = {}
+        self.build_only: set[str] = set()  # roles of the setup that readers never get
         self.all: list[Task] = []
         # Runs the setup before the other requests, so that a setup which hangs does so only once.
         self.gate: Task | None = None
@@ -40,6 +47,13 @@ class Tasks:
         role = f"setup {len(self.setup) + 1}"
         self.setup[role] = snippet
         return role
+
+    def readers_setup(self) -> list[Snippet]:
+        """A fence for the build alone is left empty, so that the others keep their roles."""
+        return [
+            Snippet("", snippet.location) if role in self.build_only else snippet
+            for role, snippet in self.setup.items()
+        ]
 
     def request(self, action: str, location: Location, code: Mapping[str, Snippet], **options: Any) -> Task:
         sources = {role: snippet.source for role, snippet in code.items()}
@@ -60,7 +74,8 @@ class Tasks:
 
     def send(self, task: Task, after: Future[Outcome] | None = None) -> None:
         assert task.request is not None
-        task.request = {**task.request, "setup": [snippet.source for snippet in self.setup.values()]}
+        setup = self.readers_setup() if task.is_for_readers else self.setup.values()
+        task.request = {**task.request, "setup": [snippet.source for snippet in setup]}
         task.job = Job(RUNNER, task.request, str(task.location))
         task.future = self.executor.submit(task.job, after)
 
