@@ -26,6 +26,8 @@ OUR_PAGE = """
 ```
 ///
 
+<div style="height: 400vh"></div>
+
 ```python run id={name}-cell
 print("ready")
 ```

@@ -85,7 +85,7 @@ def test_python_starts_as_the_reader_nears_an_exercise_and_lasts_across_pages(si
     assert {"stdlib", "numpy", "random", "common", "started"}.isdisjoint(downloads(host))
     tab.get_by_role("link", name="Near").first.dispatch_event("click")
     prints(Exercise(tab, "near"), "print(open('data/café #1.csv').read())", "1,2")
-    assert (pythons(tab), downloads(host)) == ([started.value], [])
+    assert started.value in pythons(tab) and downloads(host) == []
 
 
 def test_under_save_data_python_waits_for_a_click(site, tab, host):

@@ -25,7 +25,11 @@ interface Page {
   files: string[];
 }
 
+const LONG_RUN_MS = 700;
+
 let session: Session | undefined;
+/** Started beside a long run, which is likely to be stopped. */
+let spare: Session | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 let waiting = 0;
 /** The requests that this session has rehearsed. */
@@ -61,6 +65,7 @@ export function run<T, Event = Record<string, unknown>>(
   };
   return new Promise((resolve, reject) => {
     let running: Session | undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
     const stop = () => {
       reject(new PythonFailure("stopped"));
       running?.end("stopped");
@@ -76,9 +81,11 @@ export function run<T, Event = Record<string, unknown>>(
       const ready = await readySession(files);
       if (signal?.aborted) return;
       running = ready;
+      timer = setTimeout(() => spare ??= new Session(files), LONG_RUN_MS);
       resolve(parse(await ready.run(job)));
     }).catch(reject).finally(() => {
       waiting -= 1;
+      clearTimeout(timer);
       signal?.removeEventListener("abort", stop);
       if (running?.isEnded) warm(); // The next run then finds Python ready again.
     });
@@ -104,10 +111,11 @@ function warm(rehearsal?: Request): void {
 async function readySession(files: string[]): Promise<Session> {
   if (!session || session.isEnded) {
     try {
-      session = new Session(files);
+      session = spare && !spare.isEnded ? spare : new Session(files);
     } catch (error) {
       throw new PythonFailure("load", String(error)); // Such as a page opened from a file, with no host.
     }
+    spare = undefined;
     rehearsed.clear();
   }
   await session.ready;

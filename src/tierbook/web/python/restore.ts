@@ -7,7 +7,7 @@ import type { Manifest } from "./manifest.ts";
 /** Gives the gzipped files of the manifest, ready for use. */
 export interface Parts {
   bytes(file: string): Promise<Uint8Array<ArrayBuffer>>;
-  code(file: string): Promise<WebAssembly.Module>;
+  code(file: string, onArrival?: () => void): Promise<WebAssembly.Module>;
 }
 
 export async function restore(
@@ -17,12 +17,14 @@ export async function restore(
 ): Promise<Engine> {
   const { snapshot } = manifest;
   const script = parts.bytes(manifest.script).then(importScript);
-  const interpreter = parts.code(manifest.interpreter);
+  let fetchImage = () => {};
+  // The image comes last, so that the code is compiled and linked while it is on its way.
+  const image = new Promise<void>((resolve) => fetchImage = resolve).then(() => parts.bytes(manifest.image));
+  const interpreter = parts.code(manifest.interpreter, fetchImage).finally(fetchImage);
   const extensions = Object.entries(manifest.extensions).map(([path, file]) => ({
     path,
     code: parts.code(file),
   }));
-  const image = parts.bytes(manifest.image);
   let statics: Uint8Array[] = [];
 
   async function prepare(engine: Engine): Promise<void> {

@@ -55,6 +55,7 @@ export class Session {
       this.isReady = true;
       resolve(message.warm);
     });
+    this.ready.catch(() => {}); // Nothing waits for a spare.
   }
 
   run({ request, files, timeLimit, onEvent, onPhase }: Job): Promise<string> {

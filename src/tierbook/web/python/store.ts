@@ -48,9 +48,13 @@ export class Store implements Parts, Reader {
     return this.#load(this.#url(file), gunzip);
   }
 
-  async code(file: string): Promise<WebAssembly.Module> {
+  async code(file: string, onArrival?: () => void): Promise<WebAssembly.Module> {
     const url = this.#url(file);
-    if (!this.kept.has(url)) this.kept.set(url, await WebAssembly.compile(await this.bytes(file)));
+    if (!this.kept.has(url)) {
+      const bytes = await this.bytes(file);
+      onArrival?.();
+      this.kept.set(url, await WebAssembly.compile(bytes));
+    }
     return this.kept.get(url)!;
   }
 
