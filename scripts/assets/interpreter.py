@@ -22,13 +22,14 @@ GROUPS = {
     "started": "numpy dataclasses decimal tierbook.runner.exercises",
     "likely": """
         bz2 csv difflib encodings.ascii encodings.latin_1 encodings.utf_8_sig fractions gzip html lzma
-        statistics string urllib.parse tierbook.plot tierbook.runner.plot.explore
+        secrets statistics string urllib.parse tierbook.plot tierbook.runner.plot.explore
     """,
-    "random": "numpy.random",
     "common": """
         numpy.char numpy.fft numpy.ma numpy.polynomial numpy.rec numpy.strings numpy.typing
-        _strptime calendar pprint pydoc shutil tempfile timeit zipfile
+        _strptime calendar colorsys graphlib pprint queue shutil tempfile timeit
     """,
+    "random": "numpy.random",
+    "tools": "numpy.testing importlib.metadata importlib.resources logging pydoc tomllib uuid zipfile",
 }
 FETCHED_AT_START = "likely"
 INPUTS = [

@@ -3,8 +3,10 @@
 import json
 import re
 import tempfile
+from base64 import b64decode, b64encode
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from email import message_from_bytes
 from pathlib import Path
 from typing import Any
@@ -14,12 +16,16 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
+from tierbook.course.settings import Settings
 from tierbook.runtime.archives import describe_archive, digest, hashed_name, zipped
-from tierbook.runtime.target import LIBRARY, MARKERS, PLATFORM, VERSION, pip
+from tierbook.runtime.headless import run_requests
+from tierbook.runtime.site import SITE_PACKAGES, pack
+from tierbook.runtime.target import MARKERS, PLATFORM, VERSION, pip
 
 Package = tuple[Path, dict[str, Any]]  # an archive's file, and its entry in the manifest
 WHEEL_DATA = re.compile(r"^[^/]+\.data/(purelib|platlib)/")
-UNUSED = re.compile(r"^[^/]+\.data/|\.(pyi|pyx|pxd|pyc)$")
+UNUSED = re.compile(r"^[^/]+\.data/|\.(pyi|pyx|pxd|pyc)$|/$")
+COMPILE_LIMIT = 1800  # seconds
 
 
 class Unavailable(Exception):
@@ -33,26 +39,33 @@ class Wheel:
     requires: list[Requirement]
 
 
-def fetch(entries: tuple[str, ...], cache: Path, numpy: str) -> tuple[list[Package], list[tuple[str, str]]]:
+def fetch(settings: Settings, runtime: dict[str, Any]) -> tuple[list[Package], list[tuple[str, str]]]:
     """The packages, and the entries at fault. Only the first build with these entries needs the network."""
-    record = cache / f"{digest(json.dumps([sorted(entries), PLATFORM, numpy]).encode())}.json"
+    cache = settings.cache / "packages"
+    key = json.dumps([settings.packages, runtime["manifest"]["interpreter"], runtime["numpy"]])
+    record = cache / f"{digest(key.encode())}.json"
     if packages := recall(record):
         return packages, []
     cache.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=cache) as name:
-        scratch = Path(name)
-        resolver = Resolver(scratch, numpy)
+    with tempfile.TemporaryDirectory(dir=cache) as folder:
+
+        def store(file: str, data: bytes) -> Path:
+            Path(folder, file).write_bytes(data)
+            return Path(folder, file).replace(cache / file)  # A killed build leaves no half of a file.
+
+        resolver = Resolver(Path(folder), runtime["numpy"])
         problems = []
-        for entry in entries:
+        for entry in settings.packages:
             try:
                 resolver.add(entry)
             except Unavailable as error:
                 problems.append((entry, str(error)))
-        archives = [repack(name, wheel.path, cache) for name, wheel in sorted(resolver.wheels.items())]
+        for name, wheel in sorted(resolver.wheels.items()):
+            for file, data in repack(name, wheel.path, settings):
+                packages.append((store(file, data), describe_archive(file, data, SITE_PACKAGES)))
         if not problems:
-            (scratch / "record").write_text(json.dumps(archives), "utf-8")
-            (scratch / "record").replace(record)
-    return [(cache / archive["file"], archive) for archive in archives], problems
+            store(record.name, json.dumps([archive for _, archive in packages]).encode())
+    return packages, problems
 
 
 def recall(record: Path) -> list[Package]:
@@ -134,14 +147,21 @@ def read_wheel(path: Path) -> Wheel:
     )
 
 
-def repack(name: str, path: Path, cache: Path) -> dict[str, Any]:
-    """Write the wheel's files, as they lie once installed, as an archive in the cache."""
+def repack(name: str, path: Path, settings: Settings) -> Iterator[tuple[str, bytes]]:
+    """The wheel as two named archives: what an import reads, and the source, which few readers will need."""
     with ZipFile(path) as wheel:
-        members = {
-            WHEEL_DATA.sub("", member): member for member in wheel.namelist() if not member.endswith("/")
-        }
-        data = zipped({to: wheel.read(member) for to, member in members.items() if not UNUSED.search(to)})
-    file = hashed_name(name, data)
-    path.with_name(file).write_bytes(data)
-    path.with_name(file).replace(cache / file)
-    return describe_archive(file, data, f"{LIBRARY}/site-packages")
+        members = {WHEEL_DATA.sub("", member): member for member in wheel.namelist()}
+        files = {to: wheel.read(member) for to, member in members.items() if not UNUSED.search(to)}
+    sources = {path: files.pop(path) for path in list(files) if path.endswith(".py")}
+    for stem, contents in [(name, files | bytecode(sources, settings)), (f"{name}-source", sources)]:
+        data = zipped(contents)
+        yield hashed_name(stem, data), data
+
+
+def bytecode(sources: dict[str, bytes], settings: Settings) -> dict[str, bytes]:
+    """Compiling a large package in the browser would use up a reader's time limit."""
+    bare = replace(settings, modules=(), packages=(), reader_time_limit=COMPILE_LIMIT)
+    encoded = {path: b64encode(data).decode() for path, data in sources.items() if "/tests/" not in path}
+    request = {"action": "bytecode.compile_sources", "sources": encoded}
+    [response] = run_requests(bare, pack(bare, {}, with_python=True), [request])
+    return {path: b64decode(text) for path, text in response["compiled"].items()}

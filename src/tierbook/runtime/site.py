@@ -61,7 +61,7 @@ def add_python(result: Pack, settings: Settings, data_files: Mapping[str, Path])
     if settings.packages:
         from tierbook.runtime.packages import fetch  # Few courses need it, and its imports take time.
 
-        packages, problems = fetch(settings.packages, settings.cache / "packages", runtime["numpy"])
+        packages, problems = fetch(settings, runtime)
         result.problems += problems
         result.files |= published(path for path, _ in packages)
         archives += [archive for _, archive in packages]

@@ -27,7 +27,7 @@ def test_a_package_brings_what_it_needs_in_the_browser(runtime, index):
     index.add("inner", "1.5", requires=["outer"])
     index.add("inner", "2.0")
     index.add("zones", tag=f"cp314-cp314-{PLATFORM}")
-    index.add("colours")
+    index.add("colours", source="def red(): 1 / 0")
     packages = ["Outer[pretty]"]
     packed = runtime.pack(packages=packages)
     assert packed.problems == []
@@ -35,14 +35,15 @@ def test_a_package_brings_what_it_needs_in_the_browser(runtime, index):
     programs = [
         "import outer; result = outer.inner.VERSION",
         "from importlib.metadata import version; result = version('zones')",
+        "import colours, inspect; result = inspect.getsource(colours.red).strip()",
     ]
-    assert runtime.run(*programs, packages=packages) == ["1.5", "1.0"]
+    assert runtime.run(*programs, packages=packages) == ["1.5", "1.0", "def red(): 1 / 0"]
 
 
 def test_packages_are_fetched_once_and_again_if_the_cache_is_damaged(runtime, index):
     index.add("small")
     first = runtime.pack(packages=["small"])
-    [archive] = (runtime.root / ".cache/packages").glob("small-*")
+    [archive] = (runtime.root / ".cache/packages").glob("small-source-*")
     whole = archive.read_bytes()
     archive.write_bytes(whole[:-1])
     assert runtime.pack(packages=["small"]).files == first.files
