@@ -1,6 +1,5 @@
 """The readers' Python: the interpreter, a snapshot of its memory, and the rest of its library in archives."""
 
-import gzip
 import json
 import tempfile
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 import library
 from tools import ASSETS, HERE, PYODIDE, SOURCE, cached, deno, replace
 
-from tierbook.runtime.archives import describe_archive, hashed_name, zipped
+from tierbook.runtime.archives import describe_archive, gzipped, hashed_name, zipped
 from tierbook.runtime.modules import runner_files, runner_version
 from tierbook.runtime.target import LIBRARY
 
@@ -56,7 +55,7 @@ def assemble(out: Path) -> None:
         return name
 
     def write_gzipped(stem: str, data: bytes) -> str:
-        return write(stem, gzip.compress(data, mtime=0))
+        return write(stem, gzipped(data, 9))
 
     def write_archive(group: str, members: list[str]) -> dict[str, Any]:
         # The linked extensions are downloaded at the start, so their files need only exist.

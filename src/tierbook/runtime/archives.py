@@ -1,6 +1,7 @@
 """Zip files that are the same bytes on every build, and names that change with a file's content."""
 
 import hashlib
+import zlib
 from collections.abc import Mapping
 from io import BytesIO
 from typing import Any
@@ -16,6 +17,10 @@ def digest(data: bytes) -> str:
 def hashed_name(stem: str, data: bytes) -> str:
     # Hosts unpack `.gz` files on the way, and some firewalls refuse `.zip`.
     return f"{stem}-{digest(data)}.bin"
+
+
+def gzipped(data: bytes, level: int = 6) -> bytes:
+    return zlib.compress(data, level, wbits=31)  # The gzip module's header differs between Pythons.
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

@@ -1,6 +1,5 @@
 """The files that Tierbook adds to a site. Each has a name that changes with its content."""
 
-import gzip
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tierbook.course.settings import Settings
-from tierbook.runtime.archives import describe_archive, hashed_name, zipped
+from tierbook.runtime.archives import describe_archive, gzipped, hashed_name, zipped
 from tierbook.runtime.modules import course_files, runner_files, runner_version
 from tierbook.runtime.target import LIBRARY
 
@@ -71,7 +70,7 @@ def add_python(result: Pack, settings: Settings, data_files: Mapping[str, Path])
     data_versions = {path: size_and_version(file) for path, file in sorted(data_files.items())}
     own = {"data": data_versions, "runner": runner_version(runner), "warm": warm}
     manifest = json.dumps(runtime["manifest"] | own, separators=(",", ":"))
-    result.python = f"{FOLDER}/{add('manifest', gzip.compress(manifest.encode(), 6, mtime=0))}"
+    result.python = f"{FOLDER}/{add('manifest', gzipped(manifest.encode()))}"
     result.importable = frozenset(built_in | top_level_modules(archives))
     result.data_files = data_files
 
