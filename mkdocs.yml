@@ -67,6 +67,8 @@ nav:
           - guide/caching.md
       - Readers:
           - guide/progress.md
+          - guide/offline.md
+          - guide/accessibility.md
           - guide/pdf.md
       - Reference:
           - guide/options.md

@@ -169,6 +169,21 @@ def test_a_handle_moves_without_python_and_the_plot_catches_up(tab, host, addres
     expect(values(tab, "points").first).to_have_text("3.5")
 
 
+def test_without_an_exercise_python_waits_for_a_sign_of_interest(new_tab, serve, host):
+    address = serve(
+        {"docs/index.md": PAGE.partition("```python run")[0], "docs/away.md": ""}, options=OPTIONS
+    )
+    for show_interest in ("hover", "focus", "tap"):
+        tab = new_tab(phone=show_interest == "tap")
+        host.requests.clear()
+        tab.goto(address, wait_until="networkidle")
+        expect(tab.get_by_label("Show more")).to_be_enabled()
+        assert not [path for path in host.requests if ".bin" in path]
+        with tab.expect_worker(lambda worker: "/tierbook/" in worker.url):
+            getattr(point(tab, 1), show_interest)()
+        tab.close()
+
+
 def test_a_readers_cell_spoils_nothing(tab, address):
     tab.goto(address)
     drag(tab, 3, 3, 9)

@@ -28,3 +28,4 @@ class Settings:
     time_limit: float  # seconds for one piece of an author's code
     reader_time_limit: float  # seconds for one run in the browser
     typeset_maths: bool  # false where the site has a maths renderer of its own
+    offline: bool = True  # whether readers may save the course

@@ -39,6 +39,7 @@ class SiteAssets:
             "python": pack.python,
             "outline": OUTLINE,
             "timeLimit": self.settings.reader_time_limit,
+            "offline": self.settings.offline,
             "words": self.settings.words.table,
         }
         code = re.sub(r"(?m)^ *(?://.*\n)?", "", BOOT.read_text("utf-8"))  # Every reader waits for this file.

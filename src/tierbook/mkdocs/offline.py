@@ -1,4 +1,4 @@
-"""What a reader's browser needs to save a site: a service worker, and a list of the files with their hashes."""
+"""What a browser needs to save a site: a service worker, and a list of the files with their hashes."""
 
 import hashlib
 import json
@@ -27,7 +27,7 @@ STEMMERS = "assets/javascripts/lunr/"  # for searching in languages other than E
 def offer_offline_copy(config: MkDocsConfig, our_files: Iterable[str]) -> None:
     """Call it once all else is written. A site with none of our files is left as it is."""
     worker = next((path for path in our_files if path.startswith(f"{ASSETS}/offline-worker-")), None)
-    if not worker:
+    if not worker or not config.plugins["tierbook"].config["offline"]:
         return
     site = Path(config.site_dir)
     search = config.plugins.get("material/search")

@@ -2,10 +2,12 @@
 
 import { mountExercises } from "./exercises/index.ts";
 import { mountExplore } from "./explore/index.ts";
+import { mountOffline } from "./offline/index.ts";
 import { mountProgress } from "./progress/index.ts";
 import { mountReading } from "./reading/index.ts";
+import { mountTheme } from "./theme/index.ts";
 
-const components = [mountReading, mountProgress, mountExercises, mountExplore];
+const components = [mountTheme, mountReading, mountProgress, mountExercises, mountExplore, mountOffline];
 
 let mounted: { root: HTMLElement; leaving: AbortController } | undefined;
 

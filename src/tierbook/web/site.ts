@@ -5,6 +5,7 @@ interface Published {
   python: string | null;
   outline: string;
   timeLimit: number;
+  offline: boolean;
   words: Record<string, string>;
 }
 
@@ -19,6 +20,7 @@ export const site = {
   python: published.python === null ? null : new URL(published.python, root),
   outline: new URL(published.outline, root),
   timeLimit: published.timeLimit,
+  offline: published.offline,
 };
 
 /** The interface's words for `key`, as text. */

@@ -59,7 +59,7 @@ running.loading: "Starting Python…"
 running.running: "Running…"
 running.stopped: "Stopped."
 running.timeout: "Stopped at the time limit of {seconds} seconds. Look for a loop that never ends."
-running.load: "Python could not be loaded. Check your connection, then press {button} to try again."
+running.load: "Python could not be loaded. Check your connection, then press {button} to try again. If that fails, reload the page."
 running.crash: "Python crashed, perhaps for lack of memory. Press {button} to try again."
 running.page: "The page’s own code failed, which is not your fault. Press {button} to try again."
 

@@ -22,7 +22,8 @@ def _reference(link: Link, page: Draft) -> str:
         if label and not (is_here and has_text) and (has_text or out.number(label)):
             href = out.href(out.course.documents[label.source], name)
             content = out.html(text) if has_text else escape(out.name(label))
-            return tag("a", content, class_="tb-reference", href=href, data_tb_preview=True)
+            classes = "tb-reference" if has_text else "tb-reference tb-reference--number"
+            return tag("a", content, class_=classes, href=href, data_tb_preview=True)
         if not label and not is_here and page.uses_format:
             known = [*out.course.labels, *out.document.anchors]
             elsewhere = "".join(f"; for that heading, link to {target.document.source}#{name}"

@@ -73,5 +73,10 @@ export function mountBlock(block: HTMLElement, signal: AbortSignal): void {
   });
 
   block.classList.add("tb-explore__live--ready");
-  warmWhenNear(block, signal, requestFor(first)); // So the fence has run before the first drag.
+  // So the fence has run before the first drag. A page with nothing to answer waits for a sign of interest.
+  const warm = () => warmWhenNear(block, signal, requestFor(first));
+  if (document.querySelector(".tb-exercise, .tb-cell")) return warm();
+  for (const type of ["pointermove", "pointerdown", "focusin"]) {
+    block.addEventListener(type, warm, { once: true, signal });
+  }
 }

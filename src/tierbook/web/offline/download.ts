@@ -10,6 +10,7 @@ export class Failure extends Error {
   }
 }
 
+const PYTHON_FILE = /^assets\/tierbook\/.*\.bin$/;
 const AT_ONCE = 6;
 /** A download fails once nothing has arrived for this many milliseconds. */
 const STALL_LIMIT = 30_000;
@@ -41,9 +42,10 @@ export async function download(
   const keep = async (path: string, hash: string, onBytes?: (count: number) => void) => {
     const key = copy.fileKey(path, hash);
     if (held.has(key)) return;
-    // The browser may have the file already. If its copy is of another version, pass every cache on the way.
+    // The browser may have Python already. A plain request for a page would leave a copy in its own cache,
+    // to go stale there; the second kind passes every cache on the way.
     const tries = [["", "force-cache"], [`?${FRESH}=${hash}-${Date.now()}`, "no-store"]] as const;
-    for (const [query, mode] of tries) {
+    for (const [query, mode] of tries.slice(PYTHON_FILE.test(path) ? 0 : 1)) {
       const file = await receive(copy.url(path, query), mode, failed.signal, onBytes);
       if (file && await hashOf(file) === hash) {
         const headers = { "Content-Type": file.type, "Cache-Control": "no-cache" };

@@ -8,6 +8,7 @@ import { cacheName } from "./copy.ts";
 export const RETURN = "tierbook:offline:return";
 
 export function mountOffline(root: HTMLElement, signal: AbortSignal): void {
+  if (!site.offline) return;
   const isHome = location.pathname.replace(/index\.html$/, "") === site.root.pathname;
   const panel = isHome || root.querySelector(".tb-sections") ? addPanel(root, signal) : undefined;
   if (!isSupported()) return;

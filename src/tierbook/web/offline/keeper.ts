@@ -22,7 +22,8 @@ const MOST_TRIES = 3;
 const copy = new Copy(site.root);
 const workerUrl = copy.url(WORKER);
 const changes = new EventTarget();
-let working: Promise<void> | undefined;
+let working = Promise.resolve();
+let isRefreshWaiting = false;
 /** The version whose files this page has found to be all there. */
 let verified: string | undefined;
 
@@ -38,16 +39,19 @@ function change(news: Partial<State>): void {
 }
 
 /** Asks the host what it has. If the reader wants a copy, brings that up to date. */
-export function refresh(): Promise<void> {
-  return working ??= attempt(false).finally(() => working = undefined);
+export function refresh(): void {
+  if (isRefreshWaiting) return;
+  isRefreshWaiting = true;
+  working = working.then(() => {
+    isRefreshWaiting = false;
+    return attempt(false);
+  });
 }
 
 /** The reader's own request, which goes ahead under Save-Data too. */
 export async function save(): Promise<void> {
-  change({ progress: 0, failure: undefined });
   navigator.storage.persist?.().catch(() => {}); // If it is refused, the browser may drop the copy for room.
-  while (working) await working;
-  await (working = attempt(true).finally(() => working = undefined));
+  await (working = working.then(() => attempt(true)));
 }
 
 export async function remove(): Promise<void> {
@@ -66,7 +70,10 @@ export async function versionBeingRead(): Promise<string | null> {
 async function attempt(isAsked: boolean): Promise<void> {
   let failure: Reason | undefined;
   try {
-    if (isAsked) await caches.open(copy.name);
+    if (isAsked) {
+      change({ progress: 0, failure: undefined });
+      await caches.open(copy.name);
+    }
     if (state.reading === undefined) state.reading = await versionBeingRead();
     await look();
     change({ latest: await fetchLatest(copy) });

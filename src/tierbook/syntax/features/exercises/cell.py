@@ -46,8 +46,10 @@ def replies(fence: Fence) -> list[str]:
 
 
 def _output(out: Output, shown: dict[str, Any]) -> str:
-    text = shown.get("output", "") + shown.get("asks", "") + shown.get("raised", {}).get("traceback", "")
-    html = text and tag("pre", tag("samp", escape(text)), class_="tb-printed", tabindex=0)
+    text = escape(shown.get("output", "") + shown.get("asks", ""))
+    if shown.get("raised"):
+        text += tag("span", escape(shown["raised"]["traceback"]), class_="tb-traceback")
+    html = text and tag("pre", tag("samp", text), class_="tb-printed", tabindex=0)
     if shown.get("cut"):
         html += tag("p", out.words.html("output.cut"), class_="tb-output__notice")
     return str(html + "".join(shown.get("plots", ())))

@@ -1,0 +1,2 @@
+theme.menu: "Menu"
+theme.back: "Back from {name}"
