@@ -22,6 +22,9 @@ SPOILERS = [
     "import builtins; builtins.len = builtins.print = builtins.vars = builtins.spoilt = None",
     "import builtins; builtins.__dict__.clear()",
     "import math, statistics; math.pi = 3; del statistics.mean",
+    "import sys; sys.modules['math'].pi = 3; del sys.modules['statistics']",
+    "import importlib; importlib.import_module('math').pi = 3",
+    "__import__('math').pi = 3; exec('import statistics; del statistics.mean', {})",
     "np.mean = np.linalg.norm = None",
     "np.set_printoptions(precision=1); np.seterr(all='raise'); np.random.seed(1)",
     "import decimal; decimal.getcontext().prec = 2",
@@ -59,6 +62,18 @@ def test_a_run_spoils_nothing(spoiler):
     assert before["output"].startswith("[1, 2] [1] 2 2 3.14") and "raised" not in before
     assert run(spoiler).get("raised", {}).get("type") in (None, "ZeroDivisionError")
     assert run(LOOK) == before
+
+
+def test_a_library_reached_through_a_course_module_is_put_back(tmp_path):
+    (tmp_path / "model.py").write_text("import math\n")
+    import model
+
+    try:
+        for _ in range(2):
+            assert run("from model import math; print(math.pi > 3); math.pi = 3")["output"] == "True\n"
+        assert model.math.pi > 3
+    finally:
+        del sys.modules["model"]
 
 
 def test_a_module_that_a_live_plot_holds_is_left_alone():

@@ -2,7 +2,7 @@
 
 import builtins
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from operator import is_
 from types import ModuleType
@@ -31,10 +31,10 @@ def restored_libraries(course: Collection[str], imports: set[tuple[str, int]]) -
     saved: dict[str, tuple[ModuleType, Names]] = {}
     real_import = builtins.__import__
 
-    def save_new() -> None:
-        for name in sys.modules.keys() - saved.keys():
+    def save(names: Iterable[str]) -> None:
+        for name in names:
             module = sys.modules[name]
-            if type(module) is ModuleType and name.partition(".")[0] not in course:
+            if name not in saved and type(module) is ModuleType and name.partition(".")[0] not in course:
                 saved[name] = (module, vars(module).copy())
 
     def noting_import(name: str, globals: Any = None, *rest: Any, **named: Any) -> ModuleType:
@@ -42,11 +42,11 @@ def restored_libraries(course: Collection[str], imports: set[tuple[str, int]]) -
         if importer.partition(".")[0] in course:
             imports.add((importer, sys._getframe(1).f_lineno))
         module = real_import(name, globals, *rest, **named)
-        if importer == "__main__":
-            save_new()
+        if importer in ("__main__", "") or importer.partition(".")[0] in course:
+            save(_within_reach(name.partition(".")[0]))
         return module
 
-    save_new()
+    save(["sys"])
     path = sys.path.copy()
     builtins.__import__ = noting_import
     try:
@@ -70,6 +70,14 @@ class RestoredBuiltins:
         live.update(self.saved)
         for name in live.keys() - self.saved.keys():
             del live[name]
+
+
+def _within_reach(package: str) -> list[str]:
+    """The modules that importing `package` hands to a program. Saving all would be most of a short run."""
+    if package in ("sys", "importlib"):
+        return list(sys.modules)
+    inner = f"{package}."
+    return [name for name in sys.modules if name == package or (name.startswith(inner) and "._" not in name)]
 
 
 def _restore(live: Names, saved: Names) -> None:
