@@ -99,8 +99,10 @@ class Bench:
         lab = f"{chapter}/{notebook.stem}/"
         with TIERBOOK.serve(course) as preview:
             edits = {
+                "a new heading": partial(preview.edit, course.source(0), "Section", first, "\n\n### New "),
+                "a new numbered equation": partial(_add_equation, preview),
                 "a citation, to its notes": partial(_cite, preview, f"{chapter}/notes/"),
-                "a title, to the last page's navigation": partial(
+                "a title, to another page's navigation": partial(
                     preview.edit, course.source(0).with_name("index.md"), "Chapter", last
                 ),
                 "a figure": partial(preview.edit, root / "scripts/figures/line0.py", "Figure 0", first),
@@ -133,6 +135,13 @@ def _cite(preview: Preview, notes: str) -> float:
     text = file.read_text("utf-8")
     page = 1000 + text.count("[S:")
     return preview.save(file, f"{text}\nMore [S:a:{page}].\n", notes, str(page))
+
+
+def _add_equation(preview: Preview) -> float:
+    file = preview.course.source(0)
+    text = file.read_text("utf-8")
+    label = f"eq-{len(text)}"
+    return preview.save(file, f"{text}\n$$ x \\label{{{label}}} $$\n", preview.course.url(0), f'id="{label}"')
 
 
 def _add_page(preview: Preview) -> float:

@@ -10,7 +10,7 @@ from support.courses import TinyCourse
 from support.notebooks import code, notebook, prose
 
 from tierbook.mkdocs.commands import build_site
-from tierbook.mkdocs.incremental.site import LiveSite
+from tierbook.mkdocs.incremental.site import LiveSite, Viewer
 
 SETUP = "```python setup\nfrom model import total\n```\n"
 PARAGRAPHS = [
@@ -22,6 +22,7 @@ PARAGRAPHS = [
     "Compare [](#eq-shared).",
     "### Heading {n} of {{= total()}}",
     "A [rough claim {n}](precise:exact).",
+    "A [far claim](precise:elsewhere), and [](#elsewhere).",
     "/// try | Guess\n    id: guess-{n}\n\n```python predict\ntotal()\n```\n///",
     "/// figure | plots.line\n    status: measured\n    alt: A line.\n\nTake {n}.\n///",
     "/// explore | Slide\n    alt: A line.\n\n```python\nfrom tierbook.plot import Plot, Slider\n\n"
@@ -75,6 +76,8 @@ def change(course, chance):
         lambda: replace("docs/c/lab.ipynb", "Words", f"Words {n} [S:a:{n}]"),
         lambda: replace("docs/c/lab.ipynb", "size + ", f"size + {n} * " if n % 3 else "missing + size + "),
         lambda: replace("docs/c/lab.ipynb", "# ", f"# N{n} "),
+        lambda: replace(page, text, f"{text}\n### Elsewhere\n"),
+        lambda: replace(page, "### Elsewhere", "### Gone"),
         rename,
         delete_and_add,
         lambda: replace(page, text, FILES["docs/c/one.md"]),
@@ -93,6 +96,22 @@ def change(course, chance):
     return chance.choice(changes)()
 
 
+class Watchful(Viewer):
+    """Keeps each page as it was when it was first said to be up to date."""
+
+    def __init__(self, course, open_page):
+        self.course, self.open_page, self.released = course, open_page, {}
+
+    def shows(self, page):
+        return page == self.open_page
+
+    def release(self, unwritten):
+        assert self.open_page not in unwritten
+        for path in self.course.site.rglob("*.html"):
+            if (page := path.relative_to(self.course.site).as_posix()) not in unwritten:
+                self.released.setdefault(page, path.read_bytes())
+
+
 @pytest.fixture
 def live(course):
     course.configure({"modules": ["src/model.py"]}).write(FILES)
@@ -109,9 +128,10 @@ def test_the_live_site_equals_a_cold_build(course, live, tmp_path, seed):
     chance = random.Random(seed)
     states = []
     for step in range(1, 25):
-        live.update(
-            [path.resolve() for _ in range(chance.choice([1, 1, 2])) for path in change(course, chance)]
-        )
+        paths = [path.resolve() for _ in range(chance.choice([1, 1, 2])) for path in change(course, chance)]
+        viewer = Watchful(course, chance.choice(["index.html", "c/index.html", "c/one/index.html"]))
+        live.update(paths, viewer)
+        assert all((course.site / page).read_bytes() == early for page, early in viewer.released.items())
         live.write_search()
         if step % 4 == 0:
             states.append((course.files(), [str(problem) for problem in live.plugin.problems]))
@@ -135,6 +155,20 @@ def test_a_prose_edit_rewrites_only_its_page(course, live):
     assert [path for path in before if path.stat().st_mtime_ns != before[path]] == [
         course.site / "c/two/index.html"
     ]
+
+
+def test_a_heading_on_one_page_mends_and_breaks_a_simplification_on_another(course, live):
+    def edit(name, old, new):
+        path = (course.root / f"docs/c/{name}.md").resolve()
+        path.write_text(path.read_text().replace(old, new))
+        live.update([path])
+
+    edit("one", "Text.", "A [claim](precise:elsewhere).")
+    edit("two", "### Exact", "### Elsewhere\n\n### Exact")
+    assert live.plugin.problems == []
+    assert "../two/#elsewhere" in course.html("c/one")
+    edit("two", "### Elsewhere", "### Gone")
+    assert "tb-problem" in course.html("c/one")
 
 
 def test_a_notebook_edit_rewrites_only_its_page(course, live):
@@ -202,7 +236,7 @@ def test_a_failed_build_leaves_no_page_behind(course, config):
 
 def test_filling_pages_late_gives_the_site_that_filling_them_first_does(course):
     course.configure({"modules": ["src/model.py"]}).write({**FILES, "hook.py": ""})
-    text = "\n\n".join(PARAGRAPHS).format(n=7)
+    text = "\n\n".join(each for each in PARAGRAPHS if "elsewhere" not in each).format(n=7)
     course.write({"docs/c/one.md": FILES["docs/c/one.md"].replace("Text.", text)})
     late = course.build().files()
     assert course.configure({"modules": ["src/model.py"]}, hooks=["hook.py"]).build().files() == late

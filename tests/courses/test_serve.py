@@ -33,3 +33,17 @@ def test_a_server_shows_problems_and_recovers(course, command):
         course.write({"mkdocs.yml": "plugins: ["})
         course.configure({"modules": ["src/model.py"]}, site_name="Renamed")
         server.wait_for("Renamed")
+
+
+def test_no_page_is_served_stale_once_the_open_one_is_new(course):
+    pages = {
+        f"docs/p{n}.md": "```python setup\nfrom model import rate\n```\n" + f"Rate {{= rate + 0 * {n}}}."
+        for n in range(12)
+    }
+    course.configure({"modules": ["src/model.py"]}).write({**pages, "src/model.py": "rate = 1\n"})
+    with authors_server(course, "tierbook") as server:
+        server.wait_for("Rate 1", "p0/")
+        course.write({"src/model.py": "rate = 2\n"})
+        server.wait_for("Rate 2", "p0/")
+        for n in (9, 5, 11):
+            assert "Rate 2" in server.wait_for("Rate", f"p{n}/")

@@ -102,7 +102,10 @@ class Preview:
 
     def save(self, file: Path, text: str, url: str, shown: str) -> float:
         """Seconds from saving `text` until the page at `url` shows `shown`."""
-        time.sleep(0.7)  # An author's pause, in which the server finishes with the last save.
+        if self.course.is_ours:  # This is answered only once the last save has reached every page.
+            urlopen(f"http://{self.address}/search/search_index.json").close()
+        self.wait_for(url, "")
+        time.sleep(0.7)  # an author's pause
         started = time.perf_counter()
         file.write_text(text, "utf-8")
         self.wait_for(url, shown)

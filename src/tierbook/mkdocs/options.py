@@ -14,7 +14,7 @@ from tierbook.course.settings import LevelName, Settings
 from tierbook.course.words import BLANK, Words, english
 
 
-class Options(Config):  # type: ignore[no-untyped-call]
+class Options(Config):
     enabled = option.Type(bool, default=True)
     modules = option.ListOfItems(option.Type(str), default=[])
     packages = option.ListOfItems(option.Type(str), default=[])

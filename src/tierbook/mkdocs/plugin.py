@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
 
-class TierbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
+class TierbookPlugin(BasePlugin[Options]):
     build: Build
     environment: Environment
     navigation: NavigationMemory | None

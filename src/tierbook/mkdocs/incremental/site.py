@@ -1,7 +1,6 @@
 """A site kept in memory, so that a save costs only the pages that it changes."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +10,9 @@ from mkdocs.exceptions import ConfigurationError
 from mkdocs.structure.files import File
 from mkdocs.structure.toc import AnchorLink
 
-from tierbook.course.documents import Document
 from tierbook.course.sources import Library
 from tierbook.mkdocs.assets import write_files
+from tierbook.mkdocs.incremental.reach import reach
 from tierbook.mkdocs.incremental.trust import is_self_contained
 from tierbook.mkdocs.notebooks import NotebookFile
 from tierbook.mkdocs.plugin import TierbookPlugin
@@ -21,6 +20,16 @@ from tierbook.mkdocs.search import search_index
 from tierbook.syntax.manuscript import Manuscript, PageSource
 
 NAVIGATION_META = ("icon", "status", "subtitle")
+
+
+class Viewer:
+    """Whoever has the site open. Their pages are written first. Pages go by their path in the site."""
+
+    def shows(self, page: str) -> bool:
+        return False
+
+    def release(self, unwritten: set[str]) -> None:
+        """Every page but these is now up to date."""
 
 
 class LiveSite:
@@ -46,7 +55,7 @@ class LiveSite:
             self._entries.setdefault(entry["location"].partition("#")[0], []).append(entry)
         self._is_sound = is_self_contained(self.config)
 
-    def update(self, changed: Collection[Path]) -> None:
+    def update(self, changed: Collection[Path], viewer: Viewer | None = None) -> None:
         """Follow changes to these files. The search index is left for `write_search`."""
         if not self._is_sound or any(self._changes_the_layout(path) for path in changed):
             return self.rebuild()
@@ -63,7 +72,8 @@ class LiveSite:
         old_library = self.build.workshop.library
         if self.build.settings.sources in changed:
             self.build.workshop.library = self.build.read_library()
-        self._follow(edited | self._outdated(old_library), self.build.workshop.library is not old_library)
+        library_changed = self.build.workshop.library is not old_library
+        self._follow(edited | self._outdated(old_library), library_changed, viewer or Viewer())
         self._is_sound = True
         return None
 
@@ -119,57 +129,73 @@ class LiveSite:
 
         return {source for source, manuscript in build.manuscripts.items() if is_outdated(source, manuscript)}
 
-    def _follow(self, sources: set[str], library_changed: bool) -> None:
+    def _follow(self, sources: set[str], library_changed: bool, viewer: Viewer) -> None:
         build = self.build
         before = {source: build.manuscripts[source].document for source in sources}
-        site_before = (build.site_problems, build.pack.importable)
-        for source in sorted(sources):
-            page = self.build.page(source)
-            vars(page).pop("title", None)
-            if title := build.nav_titles[source]:
-                page.title = title
-            page.content = None
-            mkdocs_build._populate_page(page, self.config, build.files)
+        site_before, files = (build.site_problems, build.pack.importable), build.site_files
+        for source in sorted(sources, key=lambda source: (not viewer.shows(self._place(source)), source)):
+            self._convert(source)
         build.gather()
         build.describe(sources)
-        affected = sources | {source for source, finished in build.finished.items() if finished.problems}
-        reaches_far = library_changed or site_before != (build.site_problems, build.pack.importable)
-        for source, old in before.items():
-            new = build.manuscripts[source].document
-            reaches_far = reaches_far or _facts(old) != _facts(new)
-            if old.citations != new.citations and (chapter := build.course.chapters.of(source)):
-                affected.add(chapter.notes)
-        if reaches_far:
-            affected = set(build.manuscripts)
-            build.describe(affected)
-        old_files = build.site_files
+        reached = reach(build.course, before.values())
+        if library_changed or site_before != (build.site_problems, build.pack.importable):
+            reached = set(build.manuscripts)
+        affected = reached | {source for source, finished in build.finished.items() if finished.problems}
+        build.describe(reached - sources)
         build.frame()
-        build.finish(affected)
-        self._write(affected, old_files)
-        for source in build.manuscripts if reaches_far else sources:
-            self.build.page(source).validate_anchor_links(
+        to_write = set(build.manuscripts) if self._reframe() else affected
+        first = {source for source in to_write if viewer.shows(self._place(source))}
+        for batch in (first, to_write - first):
+            build.finish(source for source in build.manuscripts if source in batch and source in affected)
+            files = self._write_files(files)
+            self._write_pages(batch)
+            viewer.release({self._place(source) for source in to_write - first if batch is first})
+        has_new_anchors = any(
+            old.anchors != build.course.documents[old.source].anchors for old in before.values()
+        )
+        for source in build.manuscripts if has_new_anchors else sources:
+            build.page(source).validate_anchor_links(
                 files=build.files, log_level=self.config.validation.links.anchors
             )
         self.plugin.conclude()
 
-    def _write(self, affected: set[str], old_files: dict[str, Path | bytes]) -> None:
-        build, site = self.build, Path(self.config.site_dir)
-        files = build.site_files
-        write_files({path: new for path, new in files.items() if old_files.get(path) != new}, site)
-        for path in old_files.keys() - files.keys():
-            (site / path).unlink(missing_ok=True)
+    def _place(self, source: str) -> str:
+        return self.build.files.src_uris[source].dest_uri
+
+    def _convert(self, source: str) -> None:
+        page = self.build.page(source)
+        vars(page).pop("title", None)
+        if title := self.build.nav_titles[source]:
+            page.title = title
+        page.content = None
+        mkdocs_build._populate_page(page, self.config, self.build.files)
+
+    def _reframe(self) -> bool:
+        """Follow a change to what every page shows, and say whether there was one."""
         frame, self._frame = self._frame, self._shared_appearance()
-        if frame != self._frame:
-            self._shown.clear()
-            if self.plugin.navigation:
-                self.plugin.navigation.entries.clear()
-            for template in self.config.theme.static_templates:
-                mkdocs_build._build_theme_template(
-                    template, self.plugin.environment, build.files, self.config, build.nav
-                )
+        if frame == self._frame:
+            return False
+        self._shown.clear()
+        if self.plugin.navigation:
+            self.plugin.navigation.entries.clear()
+        for template in self.config.theme.static_templates:
+            mkdocs_build._build_theme_template(
+                template, self.plugin.environment, self.build.files, self.config, self.build.nav
+            )
+        return True
+
+    def _write_files(self, old: dict[str, Path | bytes]) -> dict[str, Path | bytes]:
+        files, site = self.build.site_files, Path(self.config.site_dir)
+        write_files({path: new for path, new in files.items() if old.get(path) != new}, site)
+        for path in old.keys() - files.keys():
+            (site / path).unlink(missing_ok=True)
+        return files
+
+    def _write_pages(self, sources: set[str]) -> None:
+        build = self.build
         index, pages = search_index(self.config), build.files.documentation_pages()
-        for source in affected if self._shown else build.manuscripts:
-            page = self.build.page(source)
+        for source in sources:
+            page = build.page(source)
             if self._shown.get(source) == (appearance := self._appearance(source)):
                 continue
             self._shown[source] = appearance
@@ -203,11 +229,6 @@ def plugin_of(config: MkDocsConfig) -> TierbookPlugin:
 
 def _chapter(source: PageSource) -> object:
     return source.matter.chapter, source.matter.locations.get("chapter")
-
-
-def _facts(document: Document) -> object:
-    """What pages other than the notes depend on."""
-    return replace(document, citations=[])
 
 
 def _bounds(library: Library) -> object:
