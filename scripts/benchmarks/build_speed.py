@@ -22,12 +22,12 @@ BUILDERS = (TIERBOOK, PLUGIN, ZENSICAL, MATERIAL)
 class Bench:
     def __init__(self, folder: Path, sections: int, runs: int) -> None:
         self.folder, self.sections, self.runs = folder, sections, runs
-        self.built = cache(self._built)
+        self.course = cache(self._new)
 
-    def _built(self, builder: Builder, sections: int, length: int = 1) -> Course:
-        """A first build, which is not timed, also fills Python's and matplotlib's own caches."""
-        course = self._new(builder, sections, length)
-        builder.build(course)
+    def built(self, builder: Builder, sections: int, length: int = 1) -> Course:
+        course = self.course(builder, sections, length)
+        if not (course.root / "site").exists():
+            builder.build(course)
         return course
 
     def _new(self, builder: Builder, sections: int, length: int = 1) -> Course:
@@ -37,22 +37,21 @@ class Bench:
     def _median(self, measure: Callable[[], float], times: int = 1) -> float:
         return median(measure() for _ in range(self.runs * times))
 
-    def _in_turns(self, measure: Callable[[Builder], float]) -> list[float]:
+    def _builds(self, title: str, cold: bool) -> None:
         """The builders take turns, so that a busy moment of the machine does not fall on one alone."""
-        rounds = [[measure(builder) for builder in BUILDERS] for _ in range(self.runs)]
-        return [median(column) for column in zip(*rounds, strict=True)]
+        _compared(title)
+        for sections in (1, self.sections):
+            # A first build, not timed, fills Python's and matplotlib's own caches. One section does for that.
+            prepare = self.course if cold and sections > 1 else self.built
+            courses = {builder: prepare(builder, sections, 1) for builder in BUILDERS}
+            rounds = [[b.build(courses[b], cold).seconds for b in BUILDERS] for _ in range(self.runs)]
+            _compare(_count(sections), [median(times) for times in zip(*rounds, strict=True)], _seconds)
 
     def cold(self) -> None:
-        _compared("Cold build")
-        for sections in (1, self.sections):
-            times = self._in_turns(lambda b, n=sections: b.build(self.built(b, n), cold=True).seconds)  # type: ignore[misc]
-            _compare(_count(sections), times, _seconds)
+        self._builds("Cold build", cold=True)
 
     def unchanged(self) -> None:
-        _compared("Rebuild with no change")
-        for sections in (1, self.sections):
-            times = self._in_turns(lambda b, n=sections: b.build(self.built(b, n)).seconds)  # type: ignore[misc]
-            _compare(_count(sections), times, _seconds)
+        self._builds("Rebuild with no change", cold=False)
 
     def save(self) -> None:
         _compared("Save to served, a prose edit")
