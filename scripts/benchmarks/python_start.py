@@ -23,7 +23,7 @@ from python_start_site import ANSWER, PROGRAMS, build
 
 QUIET = ["background-networking", "component-update", "quic", "sync"]
 FIFTY_MEGABITS = 50e6 / 8
-READING_MS = 4000
+READING_MS = 8000
 FIRST, SLOW, REPEAT = "First visit", "First visit, 50 Mbit/s", "Repeat visit"
 READ, STOPPED, DOWNLOAD = "Check after reading", "Check after Stop", "Download"
 TARGETS = {FIRST: 3, SLOW: 2.5, REPEAT: 5, READ: 50, STOPPED: 5}

@@ -171,6 +171,17 @@ def test_python_runs_and_restarts_with_no_download_in_a_lesser_browser(site, tab
     assert pythons(tab)[-1].evaluate("!!self.refused") == (lack == "NO_TRAMPOLINE")
 
 
+def test_the_run_after_stop_takes_the_spare_that_a_long_run_started(site, tab):
+    cell = open_cell(tab, site)
+    prints(cell, "print(1)", "1")
+    with tab.expect_worker(lambda worker: "/tierbook/" in worker.url) as spare:
+        cell.answer("while True: pass", "Run")
+    spare.value.evaluate("addEventListener('message', ({ data }) => self.asked = data.type)")
+    cell.button("Stop").click()
+    prints(cell, "print(2)", "2")
+    assert spare.value.evaluate("self.asked") == "run"
+
+
 def test_the_next_run_works_after_a_time_limit_a_huge_allocation_and_a_crash(serve, tab):
     cell = open_cell(tab, serve(FILES, options={"reader_time_limit": 4}))
     failures = {

@@ -69,3 +69,10 @@ def test_every_entry_at_fault_is_named_with_its_cause(runtime, index):
     assert problems.keys() == causes.keys()
     for entry, cause in causes.items():
         assert cause in problems[entry]
+
+
+def test_a_package_with_no_wheel_fails_the_build_at_its_line(course, index):
+    course.configure({"packages": ["native"]}).write({"docs/index.md": "```python run\nprint(1)\n```\n"})
+    line = (course.root / "mkdocs.yml").read_text().splitlines().index("    - native") + 1
+    [problem] = course.problems()
+    assert problem.startswith(f"mkdocs.yml:{line}: 'native' has no wheel")
