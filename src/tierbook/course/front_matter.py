@@ -52,25 +52,27 @@ def read_front_matter(text: str, path: str, is_index: bool) -> FrontMatter:
         return report(first + 1 + (mark.line if mark else 0), f"bad front matter: {cause}; {advice}")
     if root is None or not isinstance(values, dict):
         return report(first + 1, "bad front matter: write each line as 'name: value', with the space")
-    for key, _ in root.value:
+    for key, node in root.value:
         name, line = str(key.value), first + 1 + key.start_mark.line
         if name in KEYS and name in matter.locations:
             report(line, f"the front matter has '{name}' twice; keep one")
-        elif cause := _take(matter, name, values, is_index):
+        elif cause := _take(matter, name, str(node.value), values, is_index):
             report(line, cause)
         matter.locations[name] = Location(path, line)
     return matter
 
 
-def _take(matter: FrontMatter, name: str, values: dict[str, Any], is_index: bool) -> str | None:
+def _take(matter: FrontMatter, name: str, typed: str, values: dict[str, Any], is_index: bool) -> str | None:
     """Keep the value of one key, or say what is wrong with it."""
     value = values.get(name)
     if name == "chapter":
-        if not is_index:
-            return "'chapter' belongs in the front matter of a folder's index.md; move it there"
-        if isinstance(value, list | dict) or not CHAPTER_NUMBER.fullmatch(str(value)):
+        is_number = CHAPTER_NUMBER.fullmatch(typed)  # YAML would read 010 as eight.
+        if not is_index:  # A chapter's name may be there for the site's own templates.
+            advice = "'chapter' belongs in the front matter of a folder's index.md; move it there"
+            return advice if is_number else None
+        if not is_number:
             return "'chapter' must be a whole number, or one capital letter for an appendix"
-        matter.chapter = str(value)
+        matter.chapter = typed.lstrip("0") or "0"
     elif name == "question":
         if not isinstance(value, str) or not value.strip():
             return "'question' must be text; put it in quotes"

@@ -62,7 +62,8 @@ class Course:
             if chapter:
                 self._join(chapter, document)
             for label in document.labels:
-                self.labels.setdefault(label.id, label)
+                if label.id:
+                    self.labels.setdefault(label.id, label)
                 self.numbers[label] = label.tag or _next_number(label, chapter, counts)
         glossary = self.documents.get(GLOSSARY)
         self.terms = {term.key: term.anchor for term in glossary.terms} if glossary else {}

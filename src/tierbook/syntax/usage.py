@@ -1,11 +1,11 @@
 """Whether a page uses the format at all."""
 
-import re
 from collections.abc import Iterable
 
 from tierbook.syntax.page.draft import fence_name
 from tierbook.syntax.page.workshop import Workshop
-from tierbook.syntax.scanner.marks import Dollar, Formula, Link, Part, read_marks
+from tierbook.syntax.scanner.levels import read_level
+from tierbook.syntax.scanner.marks import Dollar, Doubt, Formula, Link, Part, read_marks
 from tierbook.syntax.scanner.nodes import Block, Fence, Heading, Node, Prose
 
 
@@ -15,10 +15,12 @@ def uses_format(nodes: Iterable[Node], workshop: Workshop) -> bool:
 
 def _node_counts(node: Node, workshop: Workshop) -> bool:
     if isinstance(node, Block):
-        return node.name in workshop.handlers.blocks or uses_format(node.children, workshop)
+        # Outside an exercise, a `hint` is pymdownx's admonition.
+        is_ours = node.name in workshop.handlers.blocks and node.name != "hint"
+        return is_ours or uses_format(node.children, workshop)
     if isinstance(node, Fence):
         return fence_name(node) in workshop.handlers.fences
-    if isinstance(node, Heading) and node.rank == 2 and re.fullmatch("L[123]", node.text):
+    if isinstance(node, Heading) and read_level(node, workshop.settings):
         return True
     return isinstance(node, Prose | Heading) and any(
         _mark_counts(part, workshop) for part in read_marks(node.lines)
@@ -29,5 +31,6 @@ def _mark_counts(part: Part, workshop: Workshop) -> bool:
     if isinstance(part, Link) and part.scheme == "#" and part.text.strip():
         return any(_mark_counts(inner, workshop) for inner in part.parts)
     if isinstance(part, Formula):
-        return workshop.settings.typeset_maths or "{= " in part.tex or "\\label" in part.tex
-    return not isinstance(part, str | Dollar)
+        is_ours = workshop.settings.typeset_maths and not part.is_doubtful
+        return is_ours or "{= " in part.tex or "\\label" in part.tex
+    return not isinstance(part, str | Dollar | Doubt)

@@ -1,5 +1,6 @@
 """The blocks `example`, `key-idea` and `open-question`."""
 
+from tierbook.syntax.foreign import pass_on
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.page.feature import Feature
 from tierbook.syntax.page.html import tag
@@ -10,6 +11,8 @@ NAMES = ("example", "key-idea", "open-question")
 
 
 def _callout(block: Block, page: Draft) -> None:
+    if block.name in page.foreign_blocks and "id" not in block.options:
+        return pass_on(block, page)
     anchor = page.options(block, optional=("id",)).get("id")
     if anchor:
         page.label(anchor.text, "other", anchor.location)
@@ -24,7 +27,7 @@ def _callout(block: Block, page: Draft) -> None:
         classes = f"tb-callout tb-callout--{block.name}"
         return tag("div", content, class_=classes, role="note", id=anchor.text if anchor else None)
 
-    page.place(render)
+    return page.place(render)
 
 
 FEATURE = Feature(blocks=dict.fromkeys(NAMES, _callout))

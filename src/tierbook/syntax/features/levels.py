@@ -1,30 +1,17 @@
 """`## L1`, `## L2` and `## L3` open tabs."""
 
-import re
 from html import escape
 
-from tierbook.course.words import english
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.page.feature import Feature
 from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output
+from tierbook.syntax.scanner.levels import read_level
 from tierbook.syntax.scanner.nodes import Heading
-
-LEVEL = re.compile(r"L([123])(?:[\s:.·–—-]+\(?([^{}]*?)\)?)?\s*(?:\{:? *#([\w-]+) *\})?")
-
-
-def _read_level(heading: Heading, page: Draft) -> tuple[int, str | None] | None:
-    """The level that a heading opens, and any id that the author gave it."""
-    match = LEVEL.fullmatch(heading.text) if heading.rank == 2 and len(heading.text) < 200 else None
-    if not match:
-        return None
-    level = int(match[1])
-    names = ("", page.settings.levels[level - 1].name, english()[f"level.{level}.name"])
-    return (level, match[3]) if (match[2] or "").casefold() in map(str.casefold, names) else None
 
 
 def _heading(heading: Heading, page: Draft) -> bool:
-    opened = _read_level(heading, page)
+    opened = read_level(heading, page.settings)
     if not opened:
         if heading.rank <= 2 and not page.nesting:
             _end_tabs(page)

@@ -18,6 +18,7 @@ LONGEST = 20_000
 NUMBERING = re.compile(r"\\(label|tag\*?) *\{([^{}]*)\}")
 REFERENCE = re.compile(r"\\(eqref|ref) *\{([^{}]*)\}")
 NUMBERS = re.compile(r"[(+−\d∞.][\d\s,.+−∞/%()]*(?:× 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+|e[+−]\d+)?")
+POWER = re.compile(r"\s*\^(?!\{?\s*\\circ)")
 WITH_PUNCTUATION = re.compile(r"(<math\b.*?</math>)([.,;:?!)”]*)", re.DOTALL)
 FROM_SUPERSCRIPTS = {superscript: plain for plain, superscript in SUPERSCRIPTS.items()}
 TEXT_ESCAPES = {ord(character): f"\\{character}" for character in "#$%&_{}"} | {
@@ -28,7 +29,8 @@ TEXT_ESCAPES = {ord(character): f"\\{character}" for character in "#$%&_{}"} | {
 
 
 def _formula(formula: Formula, page: Draft) -> str:
-    if not page.settings.typeset_maths and not (formula.closing and "\\label" in formula.tex):
+    is_ours = page.settings.typeset_maths and (page.uses_format or not formula.is_doubtful)
+    if not is_ours and not (formula.closing and "\\label" in formula.tex):
         return _for_other_renderer(formula, page)
     if not formula.closing:
         message = f"this {formula.opening} is never closed; end the formula before the next blank line"
@@ -96,9 +98,11 @@ def _reference(reference: re.Match[str], location: Location, out: Output) -> str
 
 
 def _pieces(tex: str, location: Location, page: Draft) -> list[str | Render]:
-    def value_as_tex(role: str, is_signed: bool) -> Render:
+    def value_as_tex(role: str, is_signed: bool, is_base: bool) -> Render:
         def render(out: Output) -> str:
             written = _as_tex(page.values.text(role, out) or "0")
+            if is_base and (written.startswith("-") or re.search(r"\\times|/", written)) and not is_signed:
+                return f"({written})"  # −2² would be −4.
             # A value that shows its sign is meant as an operator; any other is one group.
             return written if is_signed else f"{{{written}}}"
 
@@ -108,7 +112,8 @@ def _pieces(tex: str, location: Location, page: Draft) -> list[str | Render]:
     position = 0
     for start, end, value in values_in_tex(tex, location):
         is_signed = "+" in value.spec and tex[start - 1 : start] not in ("^", "_", "}")
-        pieces += [tex[position:start], value_as_tex(page.values.add(value), is_signed)]
+        is_base = bool(POWER.match(tex, end)) and tex[start - 1 : start] not in ("^", "_", "}")
+        pieces += [tex[position:start], value_as_tex(page.values.add(value), is_signed, is_base)]
         position = end
     return [*pieces, tex[position:]]
 

@@ -1,5 +1,6 @@
 """`[](#id)` and `[text](#id)`: links to figures, equations and exercises, on any page."""
 
+import re
 from html import escape
 from urllib.parse import unquote
 
@@ -9,6 +10,8 @@ from tierbook.syntax.page.feature import Feature
 from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output
 from tierbook.syntax.scanner.marks import Link
+
+LOCAL_LINK = re.compile(r'(<a (?:[^<>]*? )?href=")#([^"<>]+)"')
 
 
 def _reference(link: Link, page: Draft) -> str:
@@ -36,4 +39,16 @@ def _reference(link: Link, page: Draft) -> str:
     return markdown + page.span(render)
 
 
-FEATURE = Feature(marks={"#": _reference})
+def _lead_to_labels(html: str, out: Output) -> str:
+    """Markdown itself makes the links that have a title, attributes or a definition apart."""
+
+    def lead(link: re.Match[str]) -> str:
+        label = out.course.labels.get(unquote(link[2]))
+        if not label or label.id in out.document.anchors:
+            return link[0]
+        return f'{link[1]}{escape(out.href(out.course.documents[label.source], label.id))}"'
+
+    return LOCAL_LINK.sub(lead, html)
+
+
+FEATURE = Feature(marks={"#": _reference}, polish=_lead_to_labels)

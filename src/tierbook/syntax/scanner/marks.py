@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from tierbook.course.problems import Location
+from tierbook.course.problems import Location, near_match
 from tierbook.syntax.scanner.expressions import Value, read_value
+from tierbook.syntax.scanner.lookalikes import is_price, is_words
 from tierbook.syntax.scanner.nodes import Flaw, Line
 
 
@@ -23,6 +24,11 @@ class Formula:
     def is_environment(self) -> bool:
         """Whether `tex` holds its own opening and closing."""
         return bool(self.closing) and self.opening.startswith("\\begin")
+
+    @property
+    def is_doubtful(self) -> bool:
+        r"""`\(sic\)` and `$$ or $$` are maths only in a page that uses the format in some other way."""
+        return bool(self.closing) and self.opening != "$" and is_words(self.tex)
 
 
 @dataclass(frozen=True)
@@ -47,14 +53,25 @@ class Dollar:
     location: Location
 
 
-Mark = Formula | Value | Cite | Link | Dollar | Flaw
+@dataclass(frozen=True)
+class Doubt:
+    """A mistake if the page uses the format, and otherwise text."""
+
+    text: str
+    message: str
+    location: Location
+
+
+Mark = Formula | Value | Cite | Link | Dollar | Doubt | Flaw
 Part = str | Mark
 
 MOST_OPEN_LINKS = 100  # Markdown takes time quadratic in them.
 
 ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
 START = re.compile(
-    rf"\\begin\{{{ENVIRONMENTS}\}}|\\eqref\{{|\\.|`+|\$+|\{{=(?!=)|[\[\]<]|https?://", re.DOTALL
+    rf"\\begin\{{{ENVIRONMENTS}\}}|\\eqref\{{|\\.|`+|\$+|\{{=(?!=)|[\[\]<]|https?://"
+    r"|^///(?=/*+(?: *$| *[\w-]++ ++[^|\s]))",
+    re.DOTALL | re.MULTILINE,
 )
 SKIPPED = {
     "<": re.compile(r"""<[a-zA-Z/](?:[^<>$"'\n]|"[^"<>\n]*+"|'[^'<>\n]*+')*+>|<https?:[^<>\s]*+>"""),
@@ -73,6 +90,8 @@ DESTINATION = re.compile(
     r"""|([^\s()#]*\.(?:md|ipynb))?\#([^\s()<>]++))>?"""
     r"""(\s*+"[^"]*+")?[ ]*+\)""",
 )
+NEAR_DESTINATION = re.compile(r"\]\( *(?:([A-Za-z]{3,9}):[^()\n]*+|([^\s():/#.]++))\)")
+DEFINED_DESTINATION = re.compile(r"\]: *(precise|term):")
 EQREF = re.compile(r"\\eqref\{([^{}\s]++)\}")
 
 
@@ -127,6 +146,9 @@ class _Paragraph:
         self.found.append((start, end, mark))
         return end
 
+    def doubt(self, start: int, end: int, message: str) -> int:
+        return self.add(start, end, Doubt(self.text[start:end], message, self.locate(start)))
+
     def find(self, ending: str, position: int) -> re.Match[str] | None:
         match = None if ending in self.absent else re.compile(ending).search(self.text, position)
         if not match:
@@ -146,6 +168,9 @@ class _Paragraph:
             return self.add(start, start + 2, Dollar(self.locate(start)))
         if opening == r"\eqref{" and (reference := EQREF.match(self.text, start)):
             return self.add(start, reference.end(), Link("#", reference[1], "", (), self.locate(start)))
+        if opening == "///":
+            advice = "open one with '/// name | title', and close it with the same slashes"
+            return self.doubt(start, start + 3, f"this /// opens or closes no block; {advice}")
         if opening == "{=":
             return self.value(start)
         if opening == "[":
@@ -158,19 +183,27 @@ class _Paragraph:
         skipped = SKIPPED[opening[0]].match(self.text, start) if opening[0] in SKIPPED else None
         return skipped.end() if skipped and "{=" not in skipped[0] else None
 
-    def value(self, start: int) -> int:
+    def value(self, start: int) -> int | None:
+        if re.match(r"`\{=(?:html|latex|tex|openxml|typst)\}", self.text[max(0, start - 1) : start + 12]):
+            return None  # Pandoc's raw code
         location = self.locate(start)
         found = read_value(self.text, start, location)
         if found and found[0].expression:
             return self.add(start, found[1], found[0])
         message = "this value is empty or never closed; write {= expression}, or \\{= for the characters"
+        if self.text.startswith("{=}", start):
+            return self.doubt(start, start + 3, message)
         return self.add(start, start + 2, Flaw(location, message))
 
     def bracket(self, start: int) -> int | None:
-        if cite := CITE.match(self.text, start):
+        cite = CITE.match(self.text, start)
+        if cite and not re.fullmatch(r"[^\d:]*\s[^\d:]*", cite[1]):  # [S:t Petersburg]
             return self.add(start, cite.end(), Cite(cite[1], self.locate(start)))
         if near := NEAR_CITE.match(self.text, start):
             message = f"malformed citation mark '{near[0]}'; write [S:key:page], as in [S:49:80]"
+            is_slice = near[0][1] == "s" and self.text[start - 1 : start].isalnum()
+            if cite or is_slice:
+                return self.doubt(start, (cite or near).end(), message)
             return self.add(start, near.end(), Flaw(self.locate(start), message))
         self.brackets.append(start)
         return None
@@ -180,8 +213,10 @@ class _Paragraph:
             return None
         start = self.brackets.pop()
         destination = DESTINATION.match(self.text, close)
-        if not destination or self.text[start - 1 : start] == "!":
+        if self.text[start - 1 : start] == "!":
             return None
+        if not destination:
+            return self.near_link(start, close)
         scheme, name, page, anchor, title = destination.groups()
         text = self.text[start + 1 : close]
         has_attributes = self.text.startswith("{", destination.end())
@@ -196,22 +231,43 @@ class _Paragraph:
         link = Link(scheme or "#", (name if scheme else anchor).strip(), text, parts, self.locate(start))
         return self.add(start, destination.end(), link)
 
+    def near_link(self, start: int, close: int) -> int | None:
+        """A link of the format that is written so that it would lead nowhere."""
+        if (defined := DEFINED_DESTINATION.match(self.text, close)) and self.starts_line(start):
+            message = (
+                f"a {defined[1]}: link cannot be defined apart; write [text]({defined[1]}:name) in place"
+            )
+            return self.add(close, defined.end(), Flaw(self.locate(close), message))
+        near = NEAR_DESTINATION.match(self.text, close)
+        if near and near[1] and (hint := near_match(near[1], ("precise", "term"))):
+            return self.doubt(close, near.end(), f"unknown kind of link '{near[1]}:'{hint}")
+        if near and near[2] and close == start + 1:
+            return self.doubt(close, near.end(), f"a link to an id starts with #: [](#{near[2]})")
+        return None
+
     def inline_formula(self, start: int) -> int | None:
         match = INLINE_TEX.match(self.text, start + 1)
         if not match:
             return None
         before, after = self.text[start - 1 : start], self.text[match.end() : match.end() + 2]
-        return None if _is_price(before, match[1], after) else self.formula(start, match.end(), "$", "$")
+        return None if is_price(before, match[1], after) else self.formula(start, match.end(), "$", "$")
 
     def delimited_formula(self, opening: str, start: int) -> int | None:
         closing = {"$$": "$$", r"\(": r"\)", r"\[": r"\]"}.get(opening) or opening.replace("begin", "end")
         if self.text.startswith(r"\[S:", start):
             return None
         ending = self.find(r"(?<!\\)(?:\\\\)*+" + re.escape(closing), start + len(opening))
+        line = self.lines[self.line_of(start)].text
+        if ending and re.match(r" *\|.*\| *$", line) and self.line_of(ending.start()) > self.line_of(start):
+            return None  # cells of two rows
         if not ending:
-            if opening in (r"\(", r"\[") and self.lines[self.line_of(start)].text.strip(" >") != opening:
+            if opening in (r"\(", r"\[") and line.strip(" >") != opening:
                 return None  # Markdown's escape
-            return self.formula(start, start + len(opening), opening, "") if self.starts_line(start) else None
+            if not self.starts_line(start):
+                return None
+            if opening == "$$" and line.strip(" >") != opening and is_words(line):
+                return self.doubt(start, start + 2, "this $$ is never closed; write \\$\\$ for the signs")
+            return self.formula(start, start + len(opening), opening, "")
         if opening == r"\[" and re.fullmatch(
             r"[^\s\\^_=+<>][^\\^_=+<>]*+\\\]", self.text[start + 2 : ending.end()]
         ):
@@ -229,16 +285,3 @@ class _Paragraph:
             tex = re.sub(r"\n *(?:> ?)+", "\n", tex)
         formula = Formula(tex, opening not in ("$", r"\("), opening, closing, self.locate(start))
         return self.add(start, end, formula)
-
-
-def _is_price(before: str, inside: str, after: str) -> bool:
-    """Whether two dollar signs are money or shell variables, and not the ends of a formula."""
-    if after[:1].isdigit() or after == "{=" or (before.isalpha() and inside[0].isdigit()):
-        return True
-    if inside[0].isspace() and inside[-1].isspace():
-        return not re.search(r"\\[a-zA-Z]|\w[_^][\w{]", inside) or "|" in inside
-    if inside[0].isspace() or (inside[-1].isspace() and not inside.endswith("\\ ")):
-        return True
-    if inside[0].isdigit() and inside[-1] in "([" and after[:1].strip():
-        return True  # $5 ($x$ each)
-    return inside[-1] in "/–:-" and after[:1].isalpha()

@@ -9,6 +9,7 @@ from tierbook.syntax.scanner.nodes import Block, Flaw, Line, Option
 
 OPTION = re.compile(r"([\w-]+)[ ]*:(.*)")
 QUOTED = re.compile(r'"(?:[^"\\]|\\["\\])*"' + r"|'(?:[^']|'')*'")
+COMMENTED = re.compile(r"(\S+)\s+#.*")
 FENCE_WORD = re.compile(r"""([^\s=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 
 
@@ -32,15 +33,21 @@ def read_block_options(block: Block, lines: Sequence[Line]) -> None:
             block.option_flaws.append(Flaw(location, f"this line is not an option; {advice}"))
     for name, value in parts.items():
         text = re.sub(r"^[>|][+-]?(?: |$)", "", " ".join(line.text.strip() for line in value)).strip()
+        if name != "alt" and (commented := COMMENTED.fullmatch(text)):
+            text = commented[1]
         is_quoted = text.isprintable() and QUOTED.fullmatch(text)
         block.options[name] = Option(yaml.safe_load(text) if is_quoted else text, value[0].location)
 
 
 def read_fence_info(info: str) -> tuple[str, str, dict[str, str]]:
     """A fence's language, role and options."""
-    language, rest, *_ = (*info.split(None, 1), "", "")
+    info = re.sub(r"^\s*\{\s*\.?(.*)\}\s*$", r"\1", info)  # {.python setup}
+    language, rest, *_ = (*re.split(r"[\s,]+", info.strip(), maxsplit=1), "", "")
     words = list(FENCE_WORD.finditer(rest))
-    role = words.pop(0)[1] if words and words[0].lastindex == 1 else ""
+    # The first bare word, unless that is a file's name, as in `python setup.py`.
+    bare = next((word for word in words if word.lastindex == 1), None)
+    role = bare[1] if bare and "." not in bare[1] else ""
+    words = [word for word in words if word is not bare or not role]
     language = "python" if language.lower() in ("py", "python", "python3") else language
     return language, role, {word[1]: word[2] or word[3] or word[4] or "" for word in words}
 

@@ -45,10 +45,14 @@ class _Scanner:
         self.frames = [_Frame(None, [])]
         self.index = 0
         self.never_ended: set[str] = set()
+        self.has_blocks = False
+        self.last_closing = -1
         self.fence_ends: dict[tuple[str, int], list[int]] = defaultdict(list)
         for index, text in enumerate(self.texts):
             width = _width(text)
-            if text.startswith(("```", "~~~"), width):
+            if text.startswith("///", width) and not text[width:].strip("/ "):
+                self.last_closing = index
+            elif text.startswith(("```", "~~~"), width):
                 self.fence_ends[text[width:].rstrip(), width // 4].append(index)
 
     def run(self) -> list[Node]:
@@ -85,7 +89,7 @@ class _Scanner:
         prefix = line.text[: width - indent + min(indent // 4 * 4, frame.depth)]
         if (fence := FENCE.fullmatch(rest)) and self.fence(frame, fence, width, prefix):
             return None
-        if block := BLOCK.fullmatch(rest.rstrip()):
+        if (block := BLOCK.fullmatch(rest.rstrip())) and self.is_meant(block):
             return self.block(frame, block, prefix)
         if (raw := RAW.match(rest)) and self.raw(frame, raw):
             return None
@@ -148,6 +152,13 @@ class _Scanner:
                 return True
         self.never_ended.add(ending)
         return False
+
+    def is_meant(self, slashes: re.Match[str]) -> bool:
+        """A rule of slashes, or `/// A comment in Rust`, is prose until the page has had a block."""
+        _, name, bar, argument = slashes.groups()
+        opens = bool(name) and bool(bar or not argument or self.index < self.last_closing)
+        self.has_blocks = self.has_blocks or opens
+        return self.has_blocks
 
     def block(self, frame: _Frame, match: re.Match[str], prefix: str) -> None:
         slashes, name, bar, argument = match.groups()

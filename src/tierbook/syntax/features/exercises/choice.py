@@ -18,7 +18,10 @@ class Choice(Part):
 
     def __init__(self, tasks: TaskList, page: Draft) -> None:
         super().__init__()
-        _check(tasks.items, page)
+        for location in tasks.strays:
+            page.problem(location, "each item of a choice starts with '- [ ] ' or '- [x] ', spaces included")
+        if not tasks.strays:
+            _check(tasks.items, page)
         self.items = tasks.items[: len(LETTERS)]
         # A stored answer names its items by their text, so that it survives their being reordered.
         self.keys = [fingerprint(_typed(item)) for item in self.items]

@@ -1,5 +1,6 @@
 """Parts of an exercise that are not directly inside one."""
 
+from tierbook.syntax.foreign import pass_on
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.scanner.nodes import Block, Fence
 
@@ -8,9 +9,7 @@ ADVICE = "belongs directly inside a '/// try' block, with no indentation; move i
 
 def stray_block(block: Block, page: Draft) -> None:
     if block.name in page.foreign_blocks:  # `hint` is also one of pymdownx's admonitions.
-        page.write(*(line.text.removeprefix(block.prefix) for line in block.header))
-        page.expand(block.children)
-        page.write("/" * block.slashes)
+        pass_on(block, page)
     else:
         page.problem(block.location, f"a '{block.name}' {ADVICE}")
 

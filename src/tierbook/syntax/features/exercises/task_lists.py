@@ -8,6 +8,7 @@ from tierbook.course.problems import Location
 from tierbook.syntax.scanner.nodes import Block, Fence, Line, Node, Prose
 
 ITEM = re.compile(r" {0,3}(?:[-*+]|\d+[.)]) +\[([ xX]?)\](?: +(.*)|$)")
+NEAR_ITEM = re.compile(r"[-*+] |(?:[-*+]|\d+[.)]) *\[.{0,3}\](?![(\[])")
 QUOTE = re.compile(r" *> ?")
 INDENT = re.compile(r" {0,4}")
 
@@ -23,6 +24,7 @@ class Item:
 @dataclass
 class TaskList:
     items: list[Item]
+    strays: list[Location] = field(default_factory=list)  # items whose box is missing or misspelt
 
 
 def find_task_lists(nodes: Iterable[Node]) -> list[Node | TaskList]:
@@ -34,9 +36,11 @@ def find_task_lists(nodes: Iterable[Node]) -> list[Node | TaskList]:
         text = _first_line(piece)
         if isinstance(piece, Line) and (item := ITEM.match(text)):
             if not tasks:
-                found.append(tasks := TaskList([]))
+                found.append(tasks := TaskList([], _item_above(found)))
             first = Prose([Line(item[2] or "", piece.location)])
             tasks.items.append(Item(item[1].lower() == "x", piece.location, [first]))
+        elif tasks and isinstance(piece, Line) and not after_gap and NEAR_ITEM.match(text):
+            tasks.strays.append(piece.location)
         elif tasks and _continues(piece, text, after_gap):
             item_now = tasks.items[-1]
             is_lazy = not text.startswith(" ") or not text.strip() or not after_gap
@@ -46,6 +50,11 @@ def find_task_lists(nodes: Iterable[Node]) -> list[Node | TaskList]:
             _append(found, piece)
         after_gap = not text.strip()
     return found
+
+
+def _item_above(found: list[Node | TaskList]) -> list[Location]:
+    above = found[-1].lines[-1:] if found and isinstance(found[-1], Prose) else []
+    return [line.location for line in above if NEAR_ITEM.match(line.text)]
 
 
 def _pieces(nodes: Iterable[Node]) -> Iterator[Node | Line]:

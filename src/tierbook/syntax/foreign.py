@@ -1,0 +1,11 @@
+"""Blocks whose name is both ours and one of the site's own `pymdownx.blocks`."""
+
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.scanner.nodes import Block
+
+
+def pass_on(block: Block, page: Draft) -> None:
+    """Leave the block to the site's extension. The format still works inside it."""
+    page.write(*(line.text.removeprefix(block.prefix) for line in block.header))
+    page.expand(block.children)
+    page.write("/" * block.slashes)

@@ -1,0 +1,104 @@
+"""What authors type besides the guide's own examples: it works, stays as it was, or is reported."""
+
+import pytest
+from support.courses import TinyCourse
+
+ORDINARY = {
+    "shell": 'Set $a=$b, $foo,$bar, $foo.$bar, $foo_$bar and "$foo" or "$bar".',
+    "process": "$$ is the shell's process.",
+    "prices": '"$5" or "$x".\n\nIt costs $5 (in US$).',
+    "ratings": "From $$ to nearly $$$.\n\n| a | b |\n|-|-|\n| x | $$ |\n| y | $$ |\n\n- $$\n- $$",
+    "escapes": "A tool \\(like this\\).\n\n\\[WIP\\]",
+    "pandoc": "`x`{=html} and {=}",
+    "comment": "/// Doc comments start like this.",
+    "rule": "////////////\n\ntext",
+    "brackets": "[S: subject] in [S:t Petersburg], and a[s:e:2].",
+    "files": "```python setup.py\nx\n```",
+    "matter": "---\nchapter: Introduction\n---\nText.",
+    "hint": "/// hint\nMine.\n///",
+}
+BLOCKS = [{"pymdownx.blocks.admonition": {"types": ["example", "hint"]}}]
+TRY = "/// try\n    id: {}\n\n{}\n///"
+MISTAKES = {
+    "[x](terms:a)": "unknown kind of link 'terms:'; did you mean 'term'?",
+    "[x](Precise:a)": "unknown kind of link 'Precise:'; did you mean 'precise'?",
+    "[](fig-a)": "a link to an id starts with #: [](#fig-a)",
+    "[r]: term:a": "a term: link cannot be defined apart",
+    "///": "this /// opens or closes no block",
+    "/// try A title": "this /// opens or closes no block",
+    "$$ is open": "this $$ is never closed",
+    "{=}": "this value is empty",
+    "a[s:e:2]": "malformed citation mark",
+}
+
+
+def test_ordinary_pages_keep_their_bytes(course, tmp_path):
+    pages = {f"docs/{name}.md": text for name, text in ORDINARY.items()}
+    without = TinyCourse(tmp_path / "without").configure(plugins=["search"], markdown_extensions=BLOCKS)
+    assert without.write(pages).run("mkdocs", "build").returncode == 0
+    course.configure(markdown_extensions=BLOCKS).write(pages).build()
+    for name in ORDINARY:
+        assert course.html(name) == without.html(name), name
+
+
+def test_lookalikes_are_mistakes_in_a_page_of_the_format(course):
+    problems = course.write(
+        {f"docs/{n}.md": f"$x$\n\n{text}\n" for n, text in enumerate(MISTAKES)}
+    ).problems()
+    for number, (problem, message) in enumerate(zip(problems, MISTAKES.values(), strict=True)):
+        assert problem.startswith(f"docs/{number}.md:3: {message}")
+
+
+def test_a_sites_own_example_block_is_kept(course):
+    page = "/// example | Mine\n    attrs: {class: own}\n\n$x$\n///\n"
+    course.configure(markdown_extensions=BLOCKS).write({"docs/index.md": page}).build()
+    assert course.page().select_one(".admonition.example.own math")
+
+
+def test_named_levels_alone_make_a_page_of_the_format(course):
+    course.write({"docs/index.md": "# T\n\n## L1 Core\n\na\n\n## L2: Deepen\n\nb\n"}).build()
+    assert [heading["id"] for heading in course.page().select("h2")] == ["l1", "l2"]
+    assert "{" not in course.text()
+
+
+def test_a_negative_value_keeps_its_sign_under_a_power(course):
+    page = r"${= -2}^2$ $({= -2})^2$ ${= 2}^2$ ${= -2}^\circ$ $\frac{= 1}{= -2}^2$"
+    formulas = course.write({"docs/index.md": page}).build().page().select("math")
+    assert [formula.get_text() for formula in formulas] == ["(−2)2", "(−2)2", "22", "−2∘", "1−22"]
+
+
+def test_other_spellings_of_fences_and_options(course):
+    page = """
+        ```{.python setup}
+        x = 2
+        ```
+
+        /// try
+            id: a  # never rename this
+
+        ```python tolerance=0.5 predict
+        x
+        ```
+        ///
+        """
+    course.write({"docs/index.md": page}).build()
+    assert course.page().select_one("#a .tb-result strong").get_text() == "2"
+
+
+def test_every_form_of_link_reaches_a_label_on_another_page(course):
+    links = '$x$ [a](#eq "Title") [b](#eq){.big} [c][r]\n\n[r]: #eq\n'
+    course.write({"docs/index.md": links, "docs/b.md": "$$ a \\label{eq} $$"}).build()
+    assert [link["href"] for link in course.page().select("a")] == ["b/#eq"] * 3
+
+
+@pytest.mark.parametrize("stray", ["- Maybe", "- [v] Maybe", "- [x]Maybe", "-[x] Maybe"])
+def test_an_item_without_its_box_is_reported(course, stray):
+    lists = [f"- [ ] Yes\n- [x] No\n{stray}", f"{stray}\n- [ ] Yes\n- [x] No"]
+    problems = course.write({f"docs/{n}.md": TRY.format(n, text) for n, text in enumerate(lists)}).problems()
+    assert [problem.split(": ")[0] for problem in problems] == ["docs/0.md:6", "docs/1.md:4"]
+    assert all("each item of a choice" in problem for problem in problems)
+
+
+def test_a_chapter_number_with_leading_zeros_is_decimal(course):
+    course.write({"docs/a/index.md": "---\nchapter: 010\n---\n# A\n"}).build()
+    assert "Chapter 10" in course.text("a")
