@@ -4,9 +4,11 @@ from itertools import islice
 
 from tierbook.runner.code import fresh_namespace, run
 from tierbook.runner.formatting import MOST_ITEMS, UnshowableError, format_value
+from tierbook.runner.isolation.settings import seeded
 from tierbook.runner.protocol import Emit, Json
 
 
+@seeded(0)
 def rows(request: Json, emit: Emit) -> Json:
     """Each cell as text. `formats` has one format for all the columns, or one for each."""
     table = run(f"({request['code']['table rows']}\n)", "table rows", fresh_namespace(request["setup"]))

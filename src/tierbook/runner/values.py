@@ -3,11 +3,13 @@
 from tierbook.runner.code import Namespace, fresh_namespace, run
 from tierbook.runner.errors import describe
 from tierbook.runner.formatting import format_value
+from tierbook.runner.isolation.settings import seeded
 from tierbook.runner.protocol import Emit, Json
 
 CONVERSIONS = {"r": repr, "s": str, "a": ascii}
 
 
+@seeded(0)
 def evaluate(request: Json, emit: Emit) -> Json:
     """Each of `values` (role, conversion, spec) as text, or its error, so that one run finds them all."""
     namespace = fresh_namespace(request["setup"])

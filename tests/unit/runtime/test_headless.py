@@ -1,9 +1,10 @@
 import math
+from ast import literal_eval
 
 import pytest
 
 from tierbook.runtime import site
-from tierbook.runtime.headless import differences
+from tierbook.runtime.headless import differences, run_requests
 
 IMPORT_EVERYTHING = """
 import importlib, pathlib, warnings
@@ -49,10 +50,12 @@ def test_numpy_works_after_the_snapshot_with_extensions_loaded_later(runtime):
 
 
 def test_each_start_has_its_own_chance_and_the_true_time(runtime):
-    program = "import random, time, numpy\nresult = f'{random.random()} {numpy.random.rand()} {time.time()}'"
-    first, second = (runtime.run(program)[0].split() for _ in range(2))
+    setup = "import random, time, numpy\nraise Exception(random.random(), numpy.random.rand(), time.time())"
+    request = {"action": "bridge.warm", "modules": [], "setup": [setup]}  # Other actions set a seed.
+    starts = (run_requests(runtime.settings(), runtime.pack(), [request]) for _ in range(2))
+    first, second = (literal_eval(response["error"]["message"]) for [response] in starts)
     assert first[0] != second[0] and first[1] != second[1]
-    assert 1.7e9 < float(first[2]) < float(second[2])
+    assert 1.7e9 < first[2] < second[2]
 
 
 def test_modules_and_data_are_in_reach(runtime):

@@ -6,6 +6,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from tierbook.runner.code import fresh_namespace, run
+from tierbook.runner.isolation.settings import seeded
 from tierbook.runner.plot.controls import Control
 from tierbook.runner.plot.drags import Drag
 from tierbook.runner.plot.figure import Plot
@@ -46,6 +47,7 @@ class Scene(NamedTuple):
 class Explorable:
     """The last function of the fence, in a namespace that no reader's code shares."""
 
+    @seeded(0)
     def __init__(self, setup: tuple[str, ...], source: str) -> None:
         namespace = fresh_namespace(list(setup))
         run(source, ROLE, namespace)
