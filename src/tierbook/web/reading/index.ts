@@ -1,12 +1,10 @@
 import { mountLevels } from "./levels.ts";
 import { mountPreviews } from "./previews.ts";
 import { mountPrinting } from "./printing.ts";
-import { mountScrollers } from "./scrollers.ts";
 
 export function mountReading(root: HTMLElement, signal: AbortSignal): void {
   if (!root.querySelector(".tb-page")) return;
   mountLevels(root, signal);
   mountPreviews(root, signal);
-  mountScrollers(root, signal);
   mountPrinting(root, signal);
 }

@@ -78,7 +78,8 @@ def controls(out: Output, names: Sequence[str]) -> str:
 
 
 def feedback(is_status: bool) -> str:
-    return tag("div", class_="tb-feedback", role="status" if is_status else None)
+    # The role moves to the part in hand, too late for a screen reader; so each is live from the start.
+    return tag("div", class_="tb-feedback", role="status" if is_status else None, aria_live="polite")
 
 
 def _reveal(title: str, content: str, kind: str) -> str:
