@@ -1,19 +1,24 @@
 """The job that draws a figure from a script."""
 
 import inspect
+import os
 import sys
 import tokenize
+from functools import wraps
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from matplotlib import pyplot
+from matplotlib._pylab_helpers import Gcf
 from matplotlib.figure import Figure
 
 from tierbook.course.problems import near_match
 from tierbook.execution.figures.drawing import draw
 from tierbook.execution.figures.excerpt import excerpt
+from tierbook.execution.figures.markup import Drawing
 from tierbook.execution.worker.job import Sandbox
+
+Saved = dict[Figure, list[Drawing]]  # each different look that a figure had when it was saved
 
 
 class _Mistake(Exception):
@@ -24,10 +29,9 @@ def run(payload: dict[str, Any]) -> dict[str, Any]:
     """Give `drawing` and `code`, or `mistake`, for `script` in the figures folder and its `function`."""
     try:
         path = _find(payload["script"])
-        figure = _call(path, payload["function"]) if payload["function"] else _run_whole(path)
-        drawing = draw(figure)
-        if drawing is None:
-            raise _Mistake("the figure is empty; draw something on it")
+        saved = _catch_saves()
+        figure = _call(path, payload["function"], saved) if payload["function"] else _run_whole(path, saved)
+        drawing = draw(figure) or _before_clearing(saved.get(figure, []))
     except _Mistake as mistake:
         return {"mistake": str(mistake)}
     with tokenize.open(path) as file:
@@ -36,6 +40,30 @@ def run(payload: dict[str, Any]) -> dict[str, Any]:
         "drawing": drawing,
         "code": excerpt(source, payload["function"]) if payload["function"] else source,
     }
+
+
+def _catch_saves() -> Saved:
+    """A script may end by saving its figure and closing it. A file would land in docs/, and be published."""
+    saved: Saved = {}
+    save = Figure.savefig
+
+    @wraps(save)
+    def savefig(figure: Figure, fname: Any, **options: Any) -> None:
+        if not isinstance(fname, str | os.PathLike):
+            save(figure, fname, **options)
+        elif (drawing := draw(figure)) and drawing not in saved.setdefault(figure, []):
+            saved[figure].append(drawing)
+
+    Figure.savefig = savefig  # type: ignore[method-assign,assignment]
+    return saved
+
+
+def _before_clearing(drawings: list[Drawing]) -> Drawing:
+    if len(drawings) > 1:
+        raise _Mistake(f"the script saves {len(drawings)} figures; give each a function that returns it")
+    if not drawings:
+        raise _Mistake("the figure is empty; draw something on it")
+    return drawings[0]
 
 
 def _shown(path: Path) -> str:
@@ -62,7 +90,7 @@ def _load(path: Path, name: str) -> dict[str, Any]:
     return vars(module)
 
 
-def _call(path: Path, name: str) -> Figure:
+def _call(path: Path, name: str, saved: Saved) -> Figure:
     # Not the script's own name, which may be that of a module that it imports.
     namespace = _load(path, "__figure__")
     function = namespace.get(name)
@@ -74,24 +102,29 @@ def _call(path: Path, name: str) -> Figure:
         inspect.signature(function).bind()
     except TypeError:
         raise _Mistake(f"'{name}' in {_shown(path)} needs arguments; give each a default") from None
-    before = set(pyplot.get_fignums())
+    before = {*_open_figures(), *saved}
     result = function()
     first = result[0] if isinstance(result, tuple) and result else result
     if isinstance(figure := getattr(first, "figure", None), Figure):
         return figure
-    drawn = set(pyplot.get_fignums()) - before
+    drawn = {*_open_figures(), *saved} - before
     if result is None and len(drawn) == 1:
-        return pyplot.figure(drawn.pop())
+        return drawn.pop()
     given = "nothing" if result is None else f"a value of type {type(result).__name__}"
     raise _Mistake(f"'{name}' in {_shown(path)} returns {given}; end it with `return figure`")
 
 
-def _run_whole(path: Path) -> Figure:
+def _open_figures() -> list[Figure]:
+    """In Matplotlib's own list: `pyplot.figure` would change which is the current one."""
+    return [manager.canvas.figure for manager in Gcf.get_all_fig_managers()]
+
+
+def _run_whole(path: Path, saved: Saved) -> Figure:
     namespace = _load(path, "__main__")
-    figures = [pyplot.figure(number) for number in pyplot.get_fignums()]
+    figures = [*_open_figures(), *saved]
     figures += [value for value in namespace.values() if isinstance(value, Figure)]
     # `plt.figure()` before `plt.subplots()` leaves an empty one behind.
-    drawn = [figure for figure in dict.fromkeys(figures) if len(figure.get_children()) > 1]
+    drawn = [figure for figure in dict.fromkeys(figures) if len(figure.get_children()) > 1 or figure in saved]
     if len(drawn) == 1:
         return drawn[0]
     count = f"{len(drawn)} figures" if drawn else "no figure"
