@@ -118,7 +118,7 @@ FILES = {
     "docs/α/index.md": "---\nchapter: 1\n---\n# Κεφάλαιο\n",
     "docs/α/β.md": SECTION,
     "docs/α/γ.ipynb": notebook(
-        prose("# Εργαστήριο"), code("import matplotlib.pyplot as plt\nplt.plot([1, 2]);\nprint(1)")
+        prose("# Εργαστήριο"), code("import matplotlib.pyplot as plt\nplt.xlabel('Ώρες');\nprint(1)")
     ),
     "docs/δ/index.md": "---\nchapter: 2\n---\n# Άδειο\n",
     "scripts/figures/drawing.py": "import matplotlib.pyplot as plt\nplt.plot([1, 2])\n",

@@ -85,10 +85,14 @@ def test_an_interrupted_save_goes_on_from_where_it_stopped(reader, pages, editio
     )
     assert len(kept) > 10
 
+    reader.goto(f"{address}glossary/")
+    notice = reader.locator(".tb-offline-notice")
+    expect(notice).to_contain_text("The course is not saved yet")
+
     pages.failing.clear()
     reader.context.new_cdp_session(reader).send("Network.clearBrowserCache")
     reader.goto(f"{address}part/")
-    Panel(reader).open().says("The course is saved")
+    expect(notice).to_contain_text("The course is saved. Reload")
     for url in kept:
         if ".bin?" in url:
             path = url.removeprefix(pages.origin).partition("?")[0]
@@ -172,3 +176,12 @@ def test_an_author_can_turn_it_off(tab, serve):
     tab.goto(address, wait_until="networkidle")
     expect(tab.get_by_text("Read offline")).to_have_count(0)
     assert tab.request.get(f"{address}tierbook-offline.js").status == 404
+
+
+def test_a_sites_own_service_worker_is_left_in_place(tab, serve):
+    tab.goto(serve({"docs/index.md": "# Home\n\n$x$\n", "docs/own.js": "// nothing"}))
+    tab.evaluate("navigator.serviceWorker.register('own.js').then(() => navigator.serviceWorker.ready)")
+    Panel(tab).open().press("Save").says("does not offer it")
+    assert tab.evaluate("navigator.serviceWorker.ready.then(({ active }) => active.scriptURL)").endswith(
+        "own.js"
+    )

@@ -14,6 +14,8 @@ export interface State {
   /** The share that is done, during a download. */
   progress?: number;
   failure?: Reason;
+  /** Whether this page has seen the first version arrive, which it cannot use until it is loaded again. */
+  isNewlySaved?: boolean;
 }
 
 /** A site that is published again during a download is followed this many times. */
@@ -71,6 +73,9 @@ async function attempt(isAsked: boolean): Promise<void> {
   let failure: Reason | undefined;
   try {
     if (isAsked) {
+      const present = await navigator.serviceWorker.getRegistration(site.root);
+      // The site's own worker would be replaced.
+      if (present?.scope === site.root.href && !await ourRegistration()) throw new Failure("withdrawn");
       change({ progress: 0, failure: undefined });
       await caches.open(copy.name);
     }
@@ -129,6 +134,7 @@ async function follow(cache: Cache, signal: AbortSignal): Promise<void> {
     await cache.put(copy.noteKey("current"), json(latest));
     await cache.delete(copy.noteKey("full"));
     verified = latest.version;
+    state.isNewlySaved ||= !state.saved;
     return tidy();
   }
 }
@@ -152,7 +158,9 @@ async function register(): Promise<void> {
 /** A course in a folder above this one may have a worker too. */
 async function ourRegistration(): Promise<ServiceWorkerRegistration | undefined> {
   const registration = await navigator.serviceWorker.getRegistration(site.root);
-  return registration?.active?.scriptURL === workerUrl ? registration : undefined;
+  return (registration?.active ?? registration?.installing)?.scriptURL === workerUrl
+    ? registration
+    : undefined;
 }
 
 /** Only the service worker knows which versions open pages are still reading. */

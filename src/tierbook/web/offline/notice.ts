@@ -7,29 +7,23 @@ import { describeOutdated, setText } from "./panel.ts";
 
 export function mountNotice(signal: AbortSignal): void {
   const text = make("p", { role: "status" });
-  const reload = button(say("offline.reload"), () => location.reload());
-  const update = button(say("offline.update"), save);
-  const leave = button(say("offline.remove"), () => remove().then(() => location.reload()));
+  const actions = {
+    reload: button(say("offline.reload"), () => location.reload()),
+    update: button(say("offline.update"), save),
+    retry: button(say("offline.retry"), save),
+    remove: button(say("offline.remove"), () => remove().then(() => location.reload())),
+    cancel: button(say("offline.cancel"), remove),
+  };
   const close = button(say("offline.close"), () => notice.remove()); // It comes back with the next page.
-  const controls = make("div", { className: "tb-controls" }, reload, update, leave, close);
+  const controls = make("div", { className: "tb-controls" }, ...Object.values(actions), close);
   const notice = make("aside", { className: "tb-offline-notice", ariaLabel: say("offline.title") });
   notice.append(text, controls);
 
   const show = () => {
-    const { reading, saved, latest, progress, failure } = state;
-    const isUpdating = progress !== undefined && latest?.version !== reading;
-    const isBehind = failure === "withdrawn" || (latest && latest.version !== saved?.version);
-    let words = "";
-    if (reading && saved) {
-      if (isUpdating) words = say("offline.updating");
-      else if (isBehind) words = describeOutdated();
-      else if (reading !== saved.version) words = say("offline.updated");
-    }
+    const [words, ...offered] = situation();
     setText(text, words);
     controls.hidden = !words;
-    reload.hidden = isUpdating || reading === saved?.version;
-    leave.hidden = isUpdating || !isBehind;
-    update.hidden = leave.hidden || failure === "withdrawn";
+    for (const [name, control] of Object.entries(actions)) control.hidden = !offered.includes(name);
   };
   controls.hidden = true;
   document.body.append(notice);
@@ -43,4 +37,19 @@ export function mountNotice(signal: AbortSignal): void {
     if (persisted && state.reading && await versionBeingRead() !== state.reading) location.reload();
   }, { signal });
   refresh();
+}
+
+/** What to say, if anything, and the actions that go with it. */
+function situation(): string[] {
+  const { isWanted, isNewlySaved, reading, saved, latest, progress, failure } = state;
+  if (!saved) {
+    if (progress !== undefined) return [say("offline.saving"), "cancel"];
+    if (!isWanted || !failure) return [""];
+    return [`${say("offline.unfinished")} ${say(`offline.failure.${failure}`)}`, "retry", "cancel"];
+  }
+  if (!reading) return isNewlySaved ? [say("offline.ready"), "reload"] : [""];
+  if (progress !== undefined && latest?.version !== reading) return [say("offline.updating")];
+  if (failure === "withdrawn") return [describeOutdated(), "remove"];
+  if (latest && latest.version !== saved.version) return [describeOutdated(), "update", "remove"];
+  return reading === saved.version ? [""] : [say("offline.updated"), "reload"];
 }

@@ -13,7 +13,8 @@ export function fillPanel(panel: HTMLDetailsElement, signal: AbortSignal): void 
     isLeaving = !state.saved;
     await save();
     // This page came from the host, perhaps before the version that was saved. Loading it again settles that.
-    if (isLeaving && state.saved && !signal.aborted) reloadToPanel();
+    isLeaving &&= Boolean(state.saved) && !signal.aborted;
+    if (isLeaving) reloadToPanel();
   });
   const removeButton = button("", async () => {
     await remove();
