@@ -22,6 +22,14 @@ def test_the_index_and_its_worker_wait_for_the_first_search(serve, host, tab, in
     expect(tab.locator("article em")).to_be_visible()
 
 
+def test_search_starts_after_instant_navigation_to_another_folder(serve, tab):
+    tab.goto(serve(FILES, instant=True))
+    tab.get_by_role("link", name="Fit").click()
+    expect(tab.get_by_text("Easy.")).to_be_visible()
+    tab.get_by_role("textbox", name="Search").press_sequentially("wombat")
+    expect(tab.locator(".md-search-result__link", has_text="wombat")).to_be_visible()
+
+
 def test_a_shared_search_link_and_a_phone_find_results(serve, new_tab):
     address = serve(FILES)
     desktop, phone = new_tab(), new_tab(phone=True)

@@ -34,10 +34,11 @@
   globalThis.Worker = new Proxy(Worker, {
     construct(Real, details, target) {
       if (!/\/workers\/search\./.test(details[0])) return Reflect.construct(Real, details, target);
+      const url = new URL(details[0], location.href); // now, before instant navigation moves the page
       const standIn = new EventTarget();
       let worker;
       standIn.postMessage = (message) => {
-        worker ??= new Real(...details);
+        worker ??= new Real(url);
         worker.onmessage = ({ data }) => standIn.dispatchEvent(new MessageEvent("message", { data }));
         worker.postMessage(message);
       };
