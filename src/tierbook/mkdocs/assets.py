@@ -16,6 +16,19 @@ from tierbook.syntax.page.output import ASSETS, hashed_path
 
 BOOT = Path(__file__).parents[1] / "web" / "boot.js"
 OUTLINE = f"{ASSETS}/outline.json"
+# The groups of words that only the build writes, so that readers need not fetch them.
+BUILDS_WORDS = {
+    "book",
+    "callout",
+    "chapter",
+    "citation",
+    "figure",
+    "label",
+    "level",
+    "notebook",
+    "notes",
+    "simplification",
+}
 
 
 class SiteAssets:
@@ -40,9 +53,15 @@ class SiteAssets:
             "outline": OUTLINE,
             "timeLimit": self.settings.reader_time_limit,
             "offline": self.settings.offline,
-            "words": self.settings.words.table,
+            "words": {
+                key: text
+                for key, text in self.settings.words.table.items()
+                if key.partition(".")[0] not in BUILDS_WORDS
+            },
         }
-        code = re.sub(r"(?m)^ *(?://.*\n)?", "", BOOT.read_text("utf-8"))  # Every reader waits for this file.
+        code = re.sub(
+            r"(?m)^ *(?://.*\n)?| // .*", "", BOOT.read_text("utf-8")
+        )  # Every reader waits for this file.
         boot = f"globalThis.tierbook={_json(published)};\n{code}".encode()
         boot_path = hashed_path("site.js", boot)
         bundle = ExtraScriptValue(pack.script)
