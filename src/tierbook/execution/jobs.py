@@ -33,4 +33,4 @@ class Outcome:
 
     value: dict[str, Any] | None
     error: Error | None = None
-    data_files: tuple[str, ...] = ()  # files that it read in `docs/`, relative to that folder
+    data_files: tuple[str, ...] = ()  # the course's files that it read, but for modules, from `docs/`

@@ -75,7 +75,14 @@ def _data_files(facts: frozenset[Fact], settings: Settings) -> tuple[str, ...]:
         if kind == "content" and state.startswith("file")
     }
     docs = settings.docs
-    return tuple(sorted(path.relative_to(docs).as_posix() for path in read if path.is_relative_to(docs)))
+    not_data = (*settings.modules, settings.cache.parent)
+    own = (
+        path
+        for path in read
+        if (path.is_relative_to(docs) or path.is_relative_to(settings.root))
+        and not any(path.is_relative_to(place) for place in not_data)
+    )
+    return tuple(sorted(Path(os.path.relpath(path, docs)).as_posix() for path in own))
 
 
 def _sudden_end(dump: list[bytes], time_limit: float) -> Error:

@@ -155,7 +155,8 @@ class Build:
         documents = [
             self.manuscripts[source].document for source in dict.fromkeys([*in_nav, *self.manuscripts])
         ]
-        self.pack = pack(self.settings, self._data_files(), any(d.needs_python for d in documents))
+        data_files = self.workshop.readers_files = self._data_files()
+        self.pack = pack(self.settings, data_files, any(d.needs_python for d in documents))
         self._progress = Progress("Running the course's code")
         self.course = Course(documents, self.workshop.chapters, self.pack.importable)
         self.site_problems = sorted(

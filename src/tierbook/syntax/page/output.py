@@ -56,6 +56,11 @@ class Output:
         outcome = tasks.outcome(task)
         if outcome.error and not tasks.was_skipped(task):
             self.error(outcome.error, task, context)
+        if outcome.value and task.is_for_readers:
+            for file in outcome.data_files:
+                if file not in self.draft.workshop.readers_files:
+                    cause = f"readers cannot open '{file}', as the site does not publish it"
+                    self.problem(task.location, f"{cause}; move it to docs/data/")
         return outcome.value
 
     def error(self, error: Error, task: Task, context: str = "") -> None:

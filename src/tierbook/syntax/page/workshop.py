@@ -1,6 +1,6 @@
 """What every page of one build shares."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +20,7 @@ class Workshop:
     typesetter: Typesetter
     chapters: Chapters
     features: Sequence[Feature]
+    readers_files: Container[str] = ()  # what the readers' Python can open, by path in docs/
 
     @cached_property
     def handlers(self) -> Feature:
