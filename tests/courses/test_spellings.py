@@ -102,3 +102,20 @@ def test_an_item_without_its_box_is_reported(course, stray):
 def test_a_chapter_number_with_leading_zeros_is_decimal(course):
     course.write({"docs/a/index.md": "---\nchapter: 010\n---\n# A\n"}).build()
     assert "Chapter 10" in course.text("a")
+
+
+def test_spaces_inside_dollars_are_maths_only_round_letters_and_signs(course):
+    page = "$ n $ and $ y = 2x + 1 $.\n\nIn $ or $, from 5 $ a 10 $.\n\n$ x=1\n$ y=2"
+    formulas = course.write({"docs/index.md": page}).build().page().select("math")
+    assert [formula.get_text() for formula in formulas] == ["n", "y=2x+1"]
+
+
+def test_a_starter_may_loop_for_ever(course):
+    parts = {
+        "starter": "def halve(n):\n    while n > 1:\n        pass\n    return n",
+        "solution": "def halve(n):\n    return 1",
+        "check": "assert halve(8) == 1",
+    }
+    body = "\n".join(f"```python {role}\n{code}\n```" for role, code in parts.items())
+    course.configure({"time_limit": 20}).write({"docs/index.md": TRY.format("a", body)})
+    assert course.problems() == []

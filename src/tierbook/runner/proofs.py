@@ -8,14 +8,19 @@ import ast
 import builtins
 import re
 import symtable
+import time
 
 from tierbook.runner.code import parse
 from tierbook.runner.errors import describe
+from tierbook.runner.grading.patience import giving_up
 from tierbook.runner.grading.prediction import NotANumber, judge, show_answer, work_out
 from tierbook.runner.grading.program import grade_program, run_program
 from tierbook.runner.grading.tolerance import Tolerance
 from tierbook.runner.protocol import Emit, Json
 from tierbook.runner.session import Session
+
+LEAST_PATIENCE = 2  # seconds for a starter
+SLOWDOWN = 20  # of code that is being watched
 
 
 def prediction(request: Json, emit: Emit) -> Json:
@@ -53,6 +58,7 @@ def program(request: Json, emit: Emit) -> Json:
         return session, session.carry_out(grade_program, code.get(role, ""), role, kept)
 
     kept: list[str] | None = _names_to_keep(request)
+    start = time.monotonic()
     session, solution = attempt("solution", kept)
     if solution.get("verdict") != "correct":
         # The task may be to change the setup's data in place, which only a shared namespace shows.
@@ -65,7 +71,8 @@ def program(request: Json, emit: Emit) -> Json:
     faults = [_fault("solution-fails", "check", **failure) for failure in solution.get("failures", ())]
     if "asks" in solution:
         faults.append(_fault("asks", "solution", 0))
-    starter = attempt("starter", kept)[1].get("verdict")
+    with giving_up("starter", LEAST_PATIENCE + SLOWDOWN * (time.monotonic() - start)):
+        starter = attempt("starter", kept)[1].get("verdict")
     if starter == "correct":
         faults.append(_fault("starter-passes", "starter", 0))
     elif attempt("nothing", kept)[1].get("verdict") == "correct":

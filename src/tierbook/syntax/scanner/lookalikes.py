@@ -8,6 +8,10 @@ WORD = re.compile(r"[^\W\d_]{3}")
 PRICE_AND_WORDS = re.compile(r"""\d[\d.,]*[kKmM]?(?:["”].*|[ ,;)].*\b[A-Z]{2,3})""", re.DOTALL)
 # Inside "$a=$b", "$dir/$file" and "$5–$x": no formula ends with such a sign.
 UNFINISHED = re.compile(r"""[\w{].*(?<![\\^_])[/–:,.;=_"-]""", re.DOTALL)
+# Inside "$ n $" and "$ y = 2x + 1 $", as notebooks have them.
+LETTERS_AND_SIGNS = re.compile(
+    r" [a-zA-Z](?: |(?=.*[=+<>(])(?!.*[a-zA-Z]{3})(?![a-zA-Z])[ a-zA-Z\d.,=+<>()/-]+)"
+)
 
 
 def is_price(before: str, inside: str, after: str) -> bool:
@@ -15,7 +19,8 @@ def is_price(before: str, inside: str, after: str) -> bool:
     if after[:1].isdigit() or after == "{=" or (before.isalpha() and inside[0].isdigit()):
         return True
     if inside[0].isspace() and inside[-1].isspace():
-        return not re.search(r"\\[a-zA-Z]|\w[_^][\w{]", inside) or "|" in inside
+        is_tex = re.search(r"\\[a-zA-Z]|\w[_^][\w{]", inside) or LETTERS_AND_SIGNS.fullmatch(inside)
+        return not is_tex or "|" in inside
     if inside[0].isspace() or (inside[-1].isspace() and not inside.endswith("\\ ")):
         return True
     if inside[0].isdigit() and inside[-1] in "([" and after[:1].strip():
