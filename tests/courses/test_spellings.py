@@ -119,3 +119,31 @@ def test_a_starter_may_loop_for_ever(course):
     body = "\n".join(f"```python {role}\n{code}\n```" for role, code in parts.items())
     course.configure({"time_limit": 20}).write({"docs/index.md": TRY.format("a", body)})
     assert course.problems() == []
+
+
+def test_a_page_may_use_the_format_only_through_a_snippet(course):
+    course.configure(markdown_extensions=[{"pymdownx.snippets": {"base_path": str(course.root)}}])
+    course.write({"docs/index.md": '# T\n\n--8<-- "part.md"\n', "part.md": "## L1\n\nText.\n"}).build()
+    assert course.page().select_one("h2#l1").get_text() == "L1 Core"
+
+
+def test_a_line_that_a_template_rewrote_keeps_its_number(course):
+    hook = "import jinja2\ndef on_page_markdown(text, **_): return jinja2.Template(text).render()"
+    page = "# T\n\n{% if false %}\na\nb\n{% endif %}\n{= nope} is {{ 1 }}\n"
+    course.configure(hooks=["hook.py"]).write({"hook.py": hook, "docs/index.md": page})
+    assert [problem.split(": ")[0] for problem in course.problems()] == ["docs/index.md:7"]
+
+
+def test_an_id_of_the_tabs_is_refused(course):
+    course.write({"docs/index.md": "## L1\n\n" + TRY.format("level-1", "- [x] a\n- [ ] b")})
+    assert course.problems() == ["docs/index.md:4: the level tabs use the id 'level-1'; choose another"]
+
+
+def test_entries_as_reference_managers_write_them(course):
+    entries = """
+        @misc{1, author = {Ann Ash}, howpublished = {A letter}, month = sept}
+        @incollection{2, author = {Bo Birch}, title = {Roots}, crossref = {3}}
+        @book{3, title = {Trees}, year = 2001, pagetotal = 90}
+        """
+    course.write({"sources.bib": entries, "docs/index.md": "[S:1] [S:2:90]"}).build()
+    assert "Ann Ash, A letter." in course.text() and "Bo Birch, “Roots”, Trees, 2001." in course.text()

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from bibtexparser.model import Entry
 
 MOST_BYTES = 20_000_000
+NAMING_FIELDS = ("title", "booktitle", "journal", "howpublished", "note", "url", "doi", "eprint", "crossref")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 KEY = re.compile(r"[^\s,{}\[\]=]+")
 COMMENT = re.compile(r"^[ \t]*%.*|(?<=,)[ \t]+%[^{}\n]*$", re.MULTILINE)
@@ -81,7 +82,18 @@ def read_library(data: bytes, path: str) -> Library:
             library.report(
                 index, "this line is outside any entry; look for a missing '@' or '{', or an extra '}'"
             )
+    _inherit(library)
     return library
+
+
+def _inherit(library: Library) -> None:
+    """An entry takes what it lacks from the one that its `crossref` names, such as the book that holds it."""
+    for key, source in library.sources.items():
+        if parent := library.sources.get(source.fields.get("crossref", "")):
+            fields = {name: text for name, text in parent.fields.items() if name != "shorthand"}
+            if "title" in source.fields and "title" in fields:
+                fields.setdefault("booktitle", fields["title"])
+            library.sources[key] = Source(key, source.kind, {**fields, **source.fields})
 
 
 def _add(library: Library, entry: "Entry", strings: Mapping[str, str]) -> None:
@@ -92,14 +104,16 @@ def _add(library: Library, entry: "Entry", strings: Mapping[str, str]) -> None:
         try:
             if not re.fullmatch(r"[\w:.+-]+", name):
                 raise ValueError("is not a field's name; write 'name = {value},'")
-            fields[name] = _value(item.value, strings)
+            # Exporters spell months in many ways, and no reference shows one.
+            is_month = name == "month" and item.value.isalpha()
+            fields[name] = item.value.title() if is_month else _value(item.value, strings)
             if name == "pagetotal" and not re.fullmatch("0*[1-9][0-9]{0,6}", fields[name]):
                 raise ValueError("must be a whole number of pages")
         except ValueError as error:
             library.report(item.start_line, f"in the entry '{entry.key}', '{name}' {error}")
     if not KEY.fullmatch(entry.key):
         library.report(entry.start_line, "an entry needs a key, without spaces or brackets: @book{key, …}")
-    elif len(library.problems) == count and not fields.get("title"):
+    elif len(library.problems) == count and not any(map(fields.get, NAMING_FIELDS)):
         library.report(entry.start_line, f"the entry '{entry.key}' has no title; add one")
     if len(library.problems) == count:
         library.sources[entry.key] = Source(entry.key, entry.entry_type.lower(), fields)

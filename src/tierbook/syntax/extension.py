@@ -35,7 +35,11 @@ class _Expand(Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
         processors = self.md.parser.blockprocessors
         foreign = getattr(processors["blocks"], "blocks", ()) if "blocks" in processors else ()
-        return self.manuscript.expand(lines, foreign)
+        lines = self.manuscript.expand(lines, foreign)
+        if self.manuscript.draft.uses_format and not self.manuscript.needs_companions:
+            # Only a snippet uses the format. It is too late for a companion that has a preprocessor.
+            self.md.registerExtensions([name for name in COMPANIONS if "fences" not in name], {})
+        return lines
 
 
 class _ReserveIds(Treeprocessor):

@@ -104,4 +104,12 @@ def _step_onwards(out: Output) -> str:
     return _step(out.words.html("level.next_section"), title, following.question, out.href(following))
 
 
-FEATURE = Feature(heading=_heading, finish=_end_tabs)
+def _finish(page: Draft) -> None:
+    _end_tabs(page)
+    taken = {f"{start}{level}" for start in ("level-", "tab-l") for level in page.document.levels}
+    for label in page.document.labels:
+        if label.id in taken:
+            page.problem(label.location, f"the level tabs use the id '{label.id}'; choose another")
+
+
+FEATURE = Feature(heading=_heading, finish=_finish)

@@ -1,10 +1,13 @@
 """Giving each line that Markdown sees its true place in the source file."""
 
-from collections.abc import Sequence
-from difflib import SequenceMatcher
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher, get_close_matches
 
 from tierbook.course.problems import Location
 from tierbook.syntax.scanner.nodes import Line
+
+NEARBY = 30  # changed lines on either side
 
 
 def locate_lines(seen: Sequence[str], source: str, path: str, numbers: Sequence[int] = ()) -> list[Line]:
@@ -19,10 +22,21 @@ def locate_lines(seen: Sequence[str], source: str, path: str, numbers: Sequence[
     if start >= 0 and original[start:] == list(seen):
         indices = list(range(start, len(original)))
     else:
-        for _, old_start, old_end, new_start, new_end in SequenceMatcher(None, original, seen).get_opcodes():
-            last = max(old_end - 1, 0)
-            indices += (min(old_start + step, last) for step in range(new_end - new_start))
+        indices = list(_align(original, seen))
     return [
         Line(text, Location(path, numbers[min(index, len(numbers) - 1)] if numbers else index + 1))
         for text, index in zip(seen, indices, strict=True)
     ]
+
+
+def _align(original: list[str], seen: Sequence[str]) -> Iterator[int]:
+    changes = SequenceMatcher(None, original, seen).get_opcodes()
+    gone = [index for kind, start, end, _, _ in changes if kind != "equal" for index in range(start, end)]
+    for kind, old_start, old_end, new_start, new_end in changes:
+        # A template may have filled in part of a line, and dropped or repeated its neighbours.
+        nearest = bisect_left(gone, old_start)
+        nearby = gone[max(0, nearest - NEARBY) : nearest + NEARBY] if kind != "equal" else []
+        rewritten = {original[index][:200]: index for index in nearby if "{{" in original[index]}
+        for step, text in enumerate(seen[new_start:new_end]):
+            alike = get_close_matches(text[:200], rewritten, n=1, cutoff=0.5) if rewritten else []
+            yield rewritten[alike[0]] if alike else min(old_start + step, max(old_end - 1, 0))

@@ -32,7 +32,7 @@ def reference(source: Source, out: Output) -> str:
     volume = first("volume") + (f"({first('number')})" if first("volume") and first("number") else "")
     parts = [
         escape(names),
-        f"“{first('title')}”" if container else tag("cite", first("title")),
+        first("title") and (f"“{first('title')}”" if container else tag("cite", first("title"))),
         f"{tag('cite', container)} {volume}".strip() if container else "",
         first("pages").replace("-", DASH),
         first("edition") and words.html("citation.edition", edition=_text(fields["edition"])),
