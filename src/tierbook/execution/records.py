@@ -75,7 +75,7 @@ def _data_files(facts: frozenset[Fact], settings: Settings) -> tuple[str, ...]:
         if kind == "content" and state.startswith("file")
     }
     docs = settings.docs
-    not_data = (*settings.modules, settings.cache.parent)
+    not_data = (*settings.modules, settings.cache, settings.root / ".cache")
     own = (
         path
         for path in read
@@ -115,4 +115,13 @@ def _for_author(error: Error, root: Path) -> Error:
                 frames.append(frame)
         elif Path(file).is_absolute() and not file.startswith(library_prefixes()):
             frames.append({**frame, "file": Path(os.path.relpath(file, root)).as_posix()})
-    return {**error, "message": error["message"].replace(f"{root}{os.sep}", ""), "frames": frames}
+    message = error["message"].replace(f"{root}{os.sep}", "")
+    return {**error, "message": message + _unlisted_module(message, root), "frames": frames}
+
+
+def _unlisted_module(message: str, root: Path) -> str:
+    missing = re.fullmatch(r"No module named '(\w+)'", message)
+    entries = (f"src/{missing[1]}.py", f"src/{missing[1]}") if missing else ()
+    return next(
+        (f"; add {entry} to the plugin's `modules`" for entry in entries if (root / entry).exists()), ""
+    )
