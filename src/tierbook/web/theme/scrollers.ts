@@ -11,10 +11,12 @@ export function mountScrollers(root: HTMLElement, signal: AbortSignal): void {
       else element.removeAttribute("tabindex");
     });
   };
-  const scrollers = [...root.querySelectorAll(SCROLLERS)];
+  const scrollers = () => [...root.querySelectorAll(SCROLLERS)];
   const observer = new ResizeObserver((entries) => update(entries.map(({ target }) => target)));
-  for (const scroller of scrollers) observer.observe(scroller);
+  const observe = () => scrollers().forEach((scroller) => observer.observe(scroller));
+  observe();
+  document.addEventListener("DOMContentLoaded", observe, { signal }); // The theme wraps tables only then.
   // The maths font changes a formula's width and not its box's.
-  document.fonts.addEventListener("loadingdone", () => update(scrollers), { signal });
+  document.fonts.addEventListener("loadingdone", () => update(scrollers()), { signal });
   signal.addEventListener("abort", () => observer.disconnect());
 }
