@@ -133,7 +133,7 @@ def test_a_blogs_excerpts_are_finished_too(course):
         }
     ).build()
     assert "2 in Equation 1." in BeautifulSoup(course.html("blog"), "html.parser").get_text()
-    assert '<a class="tb-reference" href="../#eq-a"' in course.html("blog")
+    assert 'href="../#eq-a" data-tb-preview' in course.html("blog")
     for name, content in course.files().items():
         assert not name.endswith((".html", ".json")) or b"\xef\xb7" not in content, name
         assert not name.endswith(".json") or b"\\ufdd" not in content, name

@@ -47,3 +47,19 @@ def test_no_page_is_served_stale_once_the_open_one_is_new(course):
         server.wait_for("Rate 2", "p0/")
         for n in (9, 5, 11):
             assert "Rate 2" in server.wait_for("Rate", f"p{n}/")
+
+
+@pytest.mark.parametrize("command", ["mkdocs", "tierbook"])
+def test_a_server_follows_folders_that_come_and_go(course, command):
+    page = PAGE.replace("../extra.txt", "../raw/extra.txt").replace(" [S:a]", "")
+    course.configure({"modules": ["src/model.py"]}).write({"docs/index.md": page, "src/model.py": "rate = 1"})
+    with authors_server(course, command) as server:
+        server.wait_for("Rate 1, none")
+        course.write({"raw/extra.txt": "some"})
+        server.wait_for("Rate 1, some")
+        moved = (course.root / "src").rename(course.root / "elsewhere")
+        server.wait_for("does not exist")
+        moved.rename(course.root / "src")
+        server.wait_for("Rate 1, some")
+        course.write({"src/model.py": "rate = 2"})
+        server.wait_for("Rate 2, some")

@@ -29,7 +29,7 @@ from tierbook.mkdocs.offline import offer_offline_copy
 from tierbook.mkdocs.options import ConfigFile, Options, read_settings
 from tierbook.mkdocs.search import index_text_only
 from tierbook.mkdocs.templates import load_templates_quickly
-from tierbook.mkdocs.watching import Watches
+from tierbook.mkdocs.watching import Poller, Watches
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -45,7 +45,7 @@ class TierbookPlugin(BasePlugin[Options]):
         self._is_alone = False  # whether no plugin or extension that we do not know takes part
         self.problems: list[Problem] = []
         self._executor: tuple[Settings, Executor] | None = None
-        self._watches: Watches | None = None
+        self._watches: Watches | Poller | None = None
         self._option_faults: list[tuple[str, str]] = []
 
     def load_config(
@@ -185,7 +185,8 @@ class TierbookPlugin(BasePlugin[Options]):
     def on_serve(
         self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: Callable[[], None]
     ) -> None:
-        self._watches = Watches(server)
+        is_polled = "Polling" in type(server.observer).__name__
+        self._watches = Poller(server) if is_polled else Watches(server)
         self._watches.follow(self.build)
 
     def on_shutdown(self) -> None:
