@@ -91,7 +91,9 @@ def test_every_form_of_link_reaches_a_label_on_another_page(course):
     assert [link["href"] for link in course.page().select("a")] == ["b/#eq"] * 3
 
 
-@pytest.mark.parametrize("stray", ["- Maybe", "- [v] Maybe", "- [x]Maybe", "-[x] Maybe"])
+@pytest.mark.parametrize(
+    "stray", ["- Maybe", "- [v] Maybe", "- [x]Maybe", "-[x] Maybe", "- Maybe\n    > No."]
+)
 def test_an_item_without_its_box_is_reported(course, stray):
     lists = [f"- [ ] Yes\n- [x] No\n{stray}", f"{stray}\n- [ ] Yes\n- [x] No"]
     problems = course.write({f"docs/{n}.md": TRY.format(n, text) for n, text in enumerate(lists)}).problems()
@@ -147,3 +149,10 @@ def test_entries_as_reference_managers_write_them(course):
         """
     course.write({"sources.bib": entries, "docs/index.md": "[S:1] [S:2:90]"}).build()
     assert "Ann Ash, A letter." in course.text() and "Bo Birch, “Roots”, Trees, 2001." in course.text()
+
+
+def test_the_page_sends_the_imports_that_checks_borrow(course):
+    parts = {"starter": "m = 0", "solution": "import math, os\nm = 2", "check": "assert math.isclose(m, 2)"}
+    body = "\n".join(f"```python {role}\n{code}\n```" for role, code in parts.items())
+    course.write({"docs/index.md": TRY.format("a", body)}).build()
+    assert '"borrowed": "import math"' in course.page().select_one(".tb-part")["data-tb-request"]

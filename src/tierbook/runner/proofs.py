@@ -9,6 +9,7 @@ import builtins
 import re
 import symtable
 import time
+from contextlib import nullcontext
 
 from tierbook.runner.code import parse
 from tierbook.runner.errors import describe
@@ -53,9 +54,10 @@ def prediction(request: Json, emit: Emit) -> Json:
 def program(request: Json, emit: Emit) -> Json:
     code = request["code"]
 
-    def attempt(role: str, kept: list[str] | None) -> tuple[Session, Json]:
-        session = Session(request)
-        return session, session.carry_out(grade_program, code.get(role, ""), role, kept)
+    def attempt(role: str, kept: list[str] | None, borrowed: str = "") -> tuple[Session, Json]:
+        session = Session({**request, "borrowed": borrowed})
+        with giving_up("starter", LEAST_PATIENCE + SLOWDOWN * took) if role == "starter" else nullcontext():
+            return session, session.carry_out(grade_program, code.get(role, ""), role, kept)
 
     kept: list[str] | None = _names_to_keep(request)
     start = time.monotonic()
@@ -71,17 +73,20 @@ def program(request: Json, emit: Emit) -> Json:
     faults = [_fault("solution-fails", "check", **failure) for failure in solution.get("failures", ())]
     if "asks" in solution:
         faults.append(_fault("asks", "solution", 0))
-    with giving_up("starter", LEAST_PATIENCE + SLOWDOWN * (time.monotonic() - start)):
-        starter = attempt("starter", kept)[1].get("verdict")
+    took = time.monotonic() - start
+    starter = attempt("starter", kept)[1].get("verdict")
     if starter == "correct":
         faults.append(_fault("starter-passes", "starter", 0))
     elif attempt("nothing", kept)[1].get("verdict") == "correct":
         faults.append(_fault("nothing-passes", "check", 0))
+    borrowed = _imports_to_borrow(code)
+    if borrowed and attempt("starter", kept, borrowed)[1].get("verdict") == "correct":
+        borrowed = ""  # The import is the task.
     answers = {
         "solution passes": solution.get("verdict") == "correct",
         "starter passes": starter == "correct",
     }
-    return {**_response(session, faults, answers), "kept": kept}
+    return {**_response(session, faults, answers), "kept": kept, "borrowed": borrowed}
 
 
 def cell(request: Json, emit: Emit) -> Json:
@@ -103,6 +108,18 @@ def _names_to_keep(request: Json) -> list[str]:
     symbols = symtable.symtable(code["solution"], "<solution>", "exec").get_symbols()
     defined = {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_declared_global()}
     return sorted((used & given) - defined)
+
+
+def _imports_to_borrow(code: dict[str, str]) -> str:
+    """The solution's imports that the checks rely on, as on `np`: a right answer may do without them."""
+    used = {node.id for node in ast.walk(parse(code["check"], "check")) if isinstance(node, ast.Name)}
+    statements = []
+    for node in parse(code["solution"], "solution").body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            names = {alias: alias.asname or alias.name.partition(".")[0] for alias in node.names}
+            node.names = [alias for alias, name in names.items() if name in used]
+            statements += [ast.unparse(node)] if node.names else []
+    return "\n".join(statements)
 
 
 def _comparable(output: str) -> str:

@@ -1,6 +1,7 @@
 """Running an exercise's asserts, and saying which failed and with what values."""
 
 import ast
+import builtins
 from types import ModuleType
 from typing import Any
 
@@ -12,6 +13,8 @@ FILE = f"<{ROLE}>"
 NOTE = "__note__"
 MOST_VALUES = 5
 LONGEST_TEXT = 300
+BUILTINS = frozenset(vars(builtins))
+UNTELLING = ("abs", "dir", "globals", "locals", "vars")  # calls whose result would not help the reader
 
 
 class Scope(dict[str, Any]):
@@ -20,6 +23,12 @@ class Scope(dict[str, Any]):
     def __init__(self, own: Namespace, readers: Namespace) -> None:
         super().__init__(own)
         self.readers = readers
+        self.given = frozenset(own)
+
+    def is_about_setup(self, statement: ast.stmt) -> bool:
+        """Such an assert, as `assert data == [3, 1, 2]`, can only be asking what the reader left there."""
+        names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)} - {NOTE}
+        return isinstance(statement, ast.Assert) and names <= self.given & self.readers.keys() | BUILTINS
 
     def __missing__(self, name: str) -> Any:
         return self.readers[name]
@@ -45,6 +54,8 @@ class Checks:
             self.seen.clear()
             try:
                 exec(code, scope)
+                if isinstance(scope, Scope) and scope.is_about_setup(statement):
+                    exec(code, {**scope.readers, NOTE: self._note})
             except (Exception, SystemExit) as error:
                 places = _places(error)
                 in_reader = any(file == f"<{role}>" for file, _ in places)
@@ -96,7 +107,7 @@ class _Noting(ast.NodeTransformer):
             return node
         if isinstance(node, ast.Call):
             node.args = [self.visit(argument) for argument in node.args]
-            telling = node is not self.statement.test and getattr(node.func, "id", "") != "abs"
+            telling = node is not self.statement.test and getattr(node.func, "id", "") not in UNTELLING
         elif isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
             telling = isinstance(node.ctx, ast.Load)
         else:

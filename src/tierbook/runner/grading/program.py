@@ -23,7 +23,7 @@ def grade_program(session: Session, source: str, role: str, kept: list[str] | No
     """As `run_program`, with the `verdict` of the checks and their `failures`.
 
     The checks take the names in `kept` from a setup of their own, so a reader may reuse or change those.
-    With None they run in the reader's namespace.
+    With None they run in the reader's namespace. The request's `borrowed` imports are there for them too.
     """
     checks = Checks(session.code["check"])
     pristine = {**vars(builtins)}
@@ -39,6 +39,7 @@ def grade_program(session: Session, source: str, role: str, kept: list[str] | No
         if "printed" not in namespace:
             scope["printed"] = session.console.printed
         try:
+            run(session.request.get("borrowed", ""), "borrowed", scope)
             failures = checks.run(scope, role)
         except BaseException as error:
             ending = _ending(session, error, role, namespace)

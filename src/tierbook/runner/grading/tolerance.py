@@ -17,11 +17,12 @@ class Tolerance:
     def accepts(self, given: float, answer: float) -> bool:
         if self.size is not None:
             reach = abs(answer) * self.size / 100 if self.relative else self.size
-        elif answer == 0:
+        elif answer == 0 or given == 0:
             reach = 0
         elif f"{given:.{DIGITS}g}" == f"{answer:.{DIGITS}g}":
             return True
         else:
-            reach = 10.0 ** (math.floor(math.log10(abs(answer))) - DIGITS + 1) / 2
+            # By the smaller of the two, as 996 has its own three digits, and they are not those of 1000.
+            reach = 10.0 ** (math.floor(math.log10(min(abs(answer), abs(given)))) - DIGITS + 1) / 2
         # In binary, 12.75 - 12.7 is a little over 0.05, and the edge belongs to the reader.
         return abs(given - answer) <= reach + 4 * math.ulp(answer)

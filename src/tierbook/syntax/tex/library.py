@@ -8,7 +8,7 @@ def _each(names: str, body: str) -> dict[str, str]:
 COMMANDS = {
     **_each(
         "sgn sign tr Tr diag rank sech csch arccot arcsec arccsc arsinh arcosh artanh arcsinh arccosh "
-        "arctanh Var Cov Corr var cov corr logit",
+        "arctanh Var Cov Corr var cov corr logit lcm erfc",
         r"\operatorname{NAME}",
     ),
     **_each("C E Q", r"\mathbb{NAME}"),

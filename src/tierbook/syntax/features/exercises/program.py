@@ -57,7 +57,9 @@ class Program(Part):
             ("check", "run", "reset"),
             highlight(solution),
             basis=check,
-            request=self.proof.request("check", "check", kept=proved.get("kept")),
+            request=self.proof.request(
+                "check", "check", kept=proved.get("kept"), borrowed=proved.get("borrowed", "")
+            ),
         )
 
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from tierbook.course.problems import Location
 from tierbook.syntax.scanner.nodes import Block, Fence, Line, Node, Prose
 
-ITEM = re.compile(r" {0,3}(?:[-*+]|\d+[.)]) +\[([ xX]?)\](?: +(.*)|$)")
+ITEM = re.compile(r" {0,3}(?:[-*+]|\d+[.)]) +\[([\sxX]?)\](?: +(.*)|$)")
 NEAR_ITEM = re.compile(r"[-*+] |(?:[-*+]|\d+[.)]) *\[.{0,3}\](?![(\[])")
 QUOTE = re.compile(r" *> ?")
 INDENT = re.compile(r" {0,4}")
@@ -53,8 +54,9 @@ def find_task_lists(nodes: Iterable[Node]) -> list[Node | TaskList]:
 
 
 def _item_above(found: list[Node | TaskList]) -> list[Location]:
-    above = found[-1].lines[-1:] if found and isinstance(found[-1], Prose) else []
-    return [line.location for line in above if NEAR_ITEM.match(line.text)]
+    above = found[-1].lines if found and isinstance(found[-1], Prose) else []
+    starts = (line for line in reversed(above) if not re.match(r"\s+\S|>", line.text))
+    return [line.location for line in islice(starts, 1) if NEAR_ITEM.match(line.text)]
 
 
 def _pieces(nodes: Iterable[Node]) -> Iterator[Node | Line]:

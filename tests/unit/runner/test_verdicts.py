@@ -1,0 +1,42 @@
+"""Verdicts on answers that differ from the author's solution."""
+
+import pytest
+
+from tierbook.runner.grading.tolerance import Tolerance
+from tierbook.runner.protocol import handle
+
+
+def verdict(answer, solution, check, setup="", starter="pass"):
+    code = {"starter": starter, "solution": solution, "check": check}
+    request = {"setup": [setup], "code": code}
+    proof = handle({**request, "action": "proofs.program"}, lambda event: None)
+    assert proof["faults"] == []
+    request |= {
+        "code": {"check": check, "reader": answer},
+        "kept": proof["kept"],
+        "borrowed": proof["borrowed"],
+    }
+    return handle({**request, "action": "exercises.check"}, lambda event: None)["verdict"]
+
+
+def test_a_right_answer_need_not_import_what_the_solution_does():
+    task = ("from math import isclose as near\nm = 2", "assert near(m, 2)")
+    assert (verdict("m = 2", *task), verdict("m = 3", *task)) == ("correct", "incorrect")
+
+
+def test_an_import_that_is_the_task_is_not_lent():
+    assert verdict("pass", "import math", "assert math.pi > 3") == "incorrect"
+
+
+@pytest.mark.parametrize(("answer", "right"), [("ys = sorted(xs)", True), ("xs.sort(); ys = xs", False)])
+def test_a_check_may_forbid_changing_the_setups_data(answer, right):
+    check = "assert ys == sorted(xs)\nassert list(xs) == [3, 1, 2]"
+    assert (verdict(answer, "ys = sorted(xs)", check, "xs = [3, 1, 2]") == "correct") == right
+
+
+@pytest.mark.parametrize(
+    ("given", "answer", "right"),
+    [(996, 1000, False), (9.99, 10, False), (999.6, 1000, True), (1004, 1000, True), (0, 1e-5, False)],
+)
+def test_three_digits_just_below_a_power_of_ten(given, answer, right):
+    assert Tolerance(None).accepts(given, answer) == right
