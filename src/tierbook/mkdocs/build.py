@@ -116,10 +116,6 @@ class Build:
         self.workshop.chapters, self._chapter_problems = chapters.find_chapters(files, self.read)
         chapters.add_notes_files(self.workshop.chapters, files, self.config, self.settings.words)
         theme = self.config.theme
-        if self.workshop.chapters.by_folder and theme.name == "mkdocs" and not self.config_file.find("theme"):
-            self.config_file.report(
-                "tierbook", "a course needs the Material theme; add the line 'theme: material'"
-            )
         if (
             self.workshop.chapters.by_folder
             and theme.get("font") == GOOGLE_FONTS

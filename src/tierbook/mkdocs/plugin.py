@@ -29,6 +29,7 @@ from tierbook.mkdocs.offline import offer_offline_copy
 from tierbook.mkdocs.options import ConfigFile, Options, read_settings
 from tierbook.mkdocs.search import index_text_only
 from tierbook.mkdocs.templates import load_templates_quickly
+from tierbook.mkdocs.theme import default_to_material
 from tierbook.mkdocs.watching import Poller, Watches
 
 if TYPE_CHECKING:
@@ -69,9 +70,14 @@ class TierbookPlugin(BasePlugin[Options]):
         self.is_serving = command == "serve"
         collect_garbage_rarely()
 
+    # Before search (0), which it may replace.
+    @event_priority(1000)
+    def _choose_theme(self, config: MkDocsConfig) -> None:
+        default_to_material(config)
+
     # Last, so that the site's list of Markdown extensions is complete.
     @event_priority(-100)
-    def on_config(self, config: MkDocsConfig) -> None:
+    def _begin_build(self, config: MkDocsConfig) -> None:
         path = Path(config.config_file_path or "mkdocs.yml").absolute()
         file = ConfigFile(path)
         for name, message in self._option_faults:
@@ -82,6 +88,8 @@ class TierbookPlugin(BasePlugin[Options]):
             load_templates_quickly(config.theme, settings.cache)
         assets = SiteAssets(config, settings, self.config.course_id)
         self.build = Build(config, settings, file, self._executor_for(settings), assets)
+
+    on_config = CombinedEvent(_choose_theme, _begin_build)
 
     def _executor_for(self, settings: Settings) -> Executor:
         """Warm workers are kept from one rebuild to the next."""
