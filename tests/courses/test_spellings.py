@@ -156,3 +156,16 @@ def test_the_page_sends_the_imports_that_checks_borrow(course):
     body = "\n".join(f"```python {role}\n{code}\n```" for role, code in parts.items())
     course.write({"docs/index.md": TRY.format("a", body)}).build()
     assert '"borrowed": "import math"' in course.page().select_one(".tb-part")["data-tb-request"]
+
+
+def test_a_value_in_an_attribute_stays_text(course):
+    page = """
+        ```python setup
+        code, words, address = "JavaScript:f()", "a hidden", "https://example.org/a?b=1"
+        ```
+        [a]({= code}) [b]({= address}) <b title={= words}>c</b>
+        """
+    article = course.write({"docs/index.md": page}).build().page()
+    links = [link["href"] for link in article.select("p a")]
+    assert links == ["JavaScript%3Af%28%29", "https://example.org/a?b=1"]
+    assert article.select_one("b").attrs == {"title": "a hidden"}

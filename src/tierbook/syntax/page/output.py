@@ -20,6 +20,8 @@ from tierbook.syntax.page.tasks import Task
 from tierbook.syntax.page.tokens import Fragment
 
 ASSETS = "assets/tierbook"
+URL_START = re.compile(r"""(?:href|src)=["']?$""")
+RUNS_CODE = re.compile(r"javascript:|data:(?!image/)", re.IGNORECASE)
 
 
 class Output:
@@ -102,7 +104,7 @@ class Output:
             number = tokens.number_of(match[1] or match[2])
             start = max(0, match.start() - 2000)
             if html.rfind("<", start, match.start()) > html.rfind(">", start, match.start()) and match[2]:
-                return escape(self._plain_slot(number))  # in an attribute
+                return _in_attribute(self._plain_slot(number), html[start : match.start()])
             outer, self._found = self._found, []
             self._rendered.add(number)
             rendered = self.draft.slots[number].render(self)
@@ -143,6 +145,13 @@ class Output:
 def _relative(site_url: str, base: str) -> str:
     relative = posixpath.relpath(f"/{site_url}", posixpath.dirname(f"/{base}"))
     return relative + "/" if site_url.endswith("/") or site_url in ("", ".") else relative
+
+
+def _in_attribute(text: str, before: str) -> str:
+    """Text can neither end its attribute, quoted or not, nor make a link that runs code."""
+    if URL_START.search(before[-12:]) and RUNS_CODE.match(re.sub(r"[\x00-\x20]", "", text)):
+        return quote(text)
+    return re.sub(r"\s", "&#32;", escape(text)) if before.endswith("=") else escape(text)
 
 
 def problem_box(problem: Problem) -> str:
