@@ -127,13 +127,15 @@ def test_a_missing_script_is_found_once_it_exists(course):
 
 @pytest.mark.parametrize("ending", ["plt.close()", "plt.clf()", "plt.savefig('out.pdf'); plt.show()"])
 def test_a_script_may_save_and_close_its_figure(course, ending):
-    script = f"import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.xlabel('cups')\nplt.savefig('out.png', dpi=300)\n"
+    script = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.xlabel('cups')\n"
+    script += "plt.savefig('out.png', dpi=300)\n"
     course.write({"scripts/figures/p.py": script + ending, "docs/index.md": figure("p")}).build()
     assert "cups" in labels(course)
     assert [path.name for path in (course.root / "docs").iterdir()] == ["index.md"]
 
 
 def test_a_script_that_saves_several_figures_is_ambiguous(course):
-    script = "import matplotlib.pyplot as plt\nfor n in (1, 2):\n    plt.plot([0, n]); plt.savefig('a.png'); plt.clf()"
+    script = "import matplotlib.pyplot as plt\nfor n in (1, 2):\n"
+    script += "    plt.plot([0, n]); plt.savefig('a.png'); plt.clf()"
     [problem] = course.write({"scripts/figures/p.py": script, "docs/index.md": figure("p")}).problems()
     assert "saves 2 figures" in problem

@@ -49,7 +49,8 @@ def _note(key: str, uses: dict[str, list[Use]], out: Output) -> str:
         name = linked_pages(pages, source, out.words) if pages else out.words.html("citation.whole")
         row = tag("dt", name) + tag("dd", _links_back(uses[pages], out), data_search_exclude=True)
         rows.append(tag("div", row, id=note_anchor(key, pages) if pages else None))
-    heading = f"{tag('span', escape(f'[{short_name(source, out.words)}]'), class_='tb-source__key')} {reference(source, out)}"
+    mark = tag("span", escape(f"[{short_name(source, out.words)}]"), class_="tb-source__key")
+    heading = f"{mark} {reference(source, out)}"
     content = tag("p", heading, class_="tb-source") + tag("dl", "".join(rows), class_="tb-note__pages")
     return tag("li", content, class_="tb-note", id=note_anchor(key, ""))
 
