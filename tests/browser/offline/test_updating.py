@@ -24,6 +24,8 @@ def address(reader, pages, editions):
     address = pages.mount(editions[1])
     reader.goto(address)
     Panel(reader).save()
+    reader.wait_for_load_state("networkidle")
+    pages.requests.clear()
     return address
 
 
@@ -45,7 +47,6 @@ def is_wholly(tab, address, edition):
 
 def test_an_open_page_keeps_its_version_and_is_told_of_the_new(reader, pages, editions, address):
     pages.mount(editions[2])
-    pages.requests.clear()
     reader.goto(f"{address}part/first/")
     expect(notice(reader).get_by_role("status")).to_contain_text("A new version of the course is saved")
     old, new = (
