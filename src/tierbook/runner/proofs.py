@@ -29,7 +29,7 @@ def prediction(request: Json, emit: Emit) -> Json:
     session = Session(request)
     try:
         numbers = session.carry_out(work_out)
-        again = Session({**request, "seed": 1}).carry_out(work_out)
+        again = Session({**request, "setup_seed": 1}).carry_out(work_out)
     except NotANumber as fault:
         line = _last_line(request["code"][fault.role], fault.role)
         return _response(session, [_fault("not-a-number", fault.role, line, value=str(fault))], {})

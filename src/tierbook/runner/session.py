@@ -11,14 +11,18 @@ from tierbook.runner.code import Namespace, fresh_namespace
 from tierbook.runner.console import Console
 from tierbook.runner.isolation.files import restored_files
 from tierbook.runner.isolation.modules import RestoredBuiltins, fresh_course_modules, restored_libraries
-from tierbook.runner.isolation.settings import restored_settings, seeded
+from tierbook.runner.isolation.settings import reseed_unused, restored_settings, seeded
 from tierbook.runner.protocol import Emit, Json
 
 T = TypeVar("T")
 
 
 class Session:
-    """Reads a request's `setup`, `code`, `modules` (the course's, by name), `seed` and `replies`."""
+    """Reads a request's `setup`, `code`, `modules` (the course's, by name), `replies` and two seeds.
+
+    `setup_seed` is by default that of the prose's values, so that a reader's code sees the same numbers.
+    `seed` takes over after the setup, so that a cell which draws random numbers draws new ones each time.
+    """
 
     def __init__(self, request: Json, emit: Emit = lambda event: None) -> None:
         self.request = request
@@ -33,7 +37,7 @@ class Session:
         with (
             restored_files(),
             restored_settings(),
-            seeded(self.request.get("seed", 0)),
+            seeded(self.request.get("setup_seed", 0)),
             fresh_course_modules(course),
             restored_libraries(course, self.imports),
             RestoredBuiltins(),
@@ -49,6 +53,8 @@ class Session:
         self.console.muted = True
         namespace = fresh_namespace(self.request.get("setup", []))
         self._plots()
+        if "seed" in self.request:
+            reseed_unused(self.request.get("setup_seed", 0), self.request["seed"])
         self.console.muted = False
         return namespace
 

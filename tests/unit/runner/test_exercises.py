@@ -137,6 +137,21 @@ def test_long_output_is_cut_with_one_notice(source, output):
     assert [event for event in events if event["cut"]] == events[-1:]
 
 
+def test_a_cell_sees_the_random_numbers_of_the_prose():
+    setup = ["import random, numpy as np\ndrawn = np.random.default_rng().integers(10**9)"]
+    prose = {"action": "values.evaluate", "code": {"v": "drawn"}, "values": [["v", "", ""]], "setup": setup}
+    source = "print(drawn, random.random(), np.random.rand(), np.random.default_rng().random())"
+    first, second = (run(source, setup=setup, seed=seed)["output"].split() for seed in (5, 6))
+    assert first[0] == second[0] == handle(prose)["values"]["v"]["text"]
+    assert set(first[1:]).isdisjoint(second[1:])
+
+
+def test_a_seed_that_the_setup_chose_holds_in_a_cell():
+    setup = ["import random, numpy as np\nrandom.seed(1)\nnp.random.seed(1)"]
+    shown = run("print(round(random.random(), 4), round(np.random.rand(), 4))", setup=setup, seed=5)
+    assert shown["output"] == "0.1344 0.417\n"
+
+
 def test_input_is_answered_by_running_again_with_the_same_randomness():
     source = """\
 import random, numpy as np
