@@ -33,6 +33,7 @@ markdown_extensions:
 plugins:
   - search
   - tierbook:
+      all_pages: true
       modules: [src/fitting, src/course_data.py]
       macros:
         RSS: \mathrm{RSS}

@@ -73,6 +73,11 @@ def test_plain_pages_do_not_change_beside_a_chapter(course):
     assert str(course.page("plain")) == before
 
 
+def test_all_pages_brings_plain_pages_into_the_course(course):
+    course.configure({"all_pages": True}).write({"docs/index.md": "# Home {#start}"}).build()
+    assert course.page().select(".tb-page ~ h1#start")
+
+
 def test_the_sites_own_features_work_inside_the_format(course):
     configure(course, ["search", "tierbook"]).write(
         {

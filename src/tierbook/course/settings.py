@@ -29,3 +29,4 @@ class Settings:
     reader_time_limit: float  # seconds for one run in the browser
     typeset_maths: bool  # false where the site has a maths renderer of its own
     offline: bool = True  # whether readers may save the course
+    all_pages: bool = False  # whether pages with nothing of the format count as the course's too

@@ -52,6 +52,7 @@ class SiteAssets:
             "python": pack.python,
             "outline": OUTLINE,
             "timeLimit": self.settings.reader_time_limit,
+            "allPages": self.settings.all_pages,
             "offline": self.settings.offline,
             "words": {
                 key: text

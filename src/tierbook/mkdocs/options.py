@@ -25,6 +25,7 @@ class Options(Config):
     words = option.DictOfItems(option.Type(str), default={})
     time_limit = option.Type((int, float), default=60)
     reader_time_limit = option.Type((int, float), default=10)
+    all_pages = option.Type(bool, default=False)
     offline = option.Type(bool, default=True)
     course_id = option.Optional(option.Type(str))
 
@@ -66,6 +67,7 @@ def read_settings(options: Options, config: MkDocsConfig, root: Path, file: Conf
         reader_time_limit=_seconds(options, "reader_time_limit", file),
         typeset_maths=not any("arithmatex" in str(name).lower() for name in config.markdown_extensions),
         offline=options.offline,
+        all_pages=options.all_pages,
     )
 
 

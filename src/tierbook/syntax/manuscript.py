@@ -52,7 +52,8 @@ class Manuscript:
         self.source = source
         self.draft = Draft(workshop, document)
         self.draft.uses_format = bool(
-            workshop.chapters.of(document.source)
+            workshop.settings.all_pages
+            or workshop.chapters.of(document.source)
             or source.matter.question
             or uses_format(scan([Line(text, Location("", 1)) for text in markdown.split("\n")]), workshop)
         )

@@ -4,6 +4,8 @@
   site.root = new URL("../..", document.currentScript.src).href;
   site.course ??= new URL(site.root).pathname;
   document.documentElement.classList.add("tb-js");
+  // For the theme's own pages, such as 404.html, which have no Markdown to carry the mark.
+  document.documentElement.classList.toggle("tb-all-pages", site.allPages);
   try {
     const level = localStorage.getItem(`tierbook:${site.course}:level`);
     if (/^[123]$/.test(level)) document.documentElement.dataset.tbLevel = level;

@@ -25,7 +25,7 @@ def editions(tmp_path_factory):
     course, sites = TinyCourse(tmp_path_factory.mktemp("editions")), {}
     for edition in (1, 2, 3):
         files = {
-            "docs/index.md": "# Home\n\n[first](part/first.md)\n",
+            "docs/index.md": "# Home\n\n$x$ [first](part/first.md)\n",
             "docs/glossary.md": f"# Glossary\n\nterm\n:   Meaning {edition}.\n",
             "docs/part/index.md": "---\nchapter: 1\n---\n# Part\n",
             "docs/part/first.md": PAGE.format(title="First", edition=edition),

@@ -44,7 +44,7 @@ def test_instant_navigation_imports_and_data_work_offline(reader, pages, course)
     cell = '```python run id=cell\nprint("built")\n```\n'
     course.configure(theme={"features": ["navigation.instant"]}, site_url=address)
     course.write(
-        {"docs/index.md": "# Home\n\n[On](a.md)", "docs/a.md": cell, "docs/data/é 1%.txt": "0123456789"}
+        {"docs/index.md": "# Home\n\n$x$ [On](a.md)", "docs/a.md": cell, "docs/data/é 1%.txt": "0123456789"}
     ).build()
     reader.goto(address)
     Panel(reader).save()

@@ -105,18 +105,13 @@ def test_plain_file_addresses(tab, serve, files):
     expect(tab.locator("#eq-slope")).to_be_in_viewport()
 
 
-def test_other_pages_keep_the_themes_type_and_layout(tab, site):
-    look = """(all) => all.map((element) => {
-      const { font, color } = getComputedStyle(element);
-      return [font, element.matches("h1") || color, element.getBoundingClientRect().toJSON()];
-    })"""
+def test_other_pages_keep_the_themes_look(tab, site):
     looks = []
     for blocked in (False, True):
         if blocked:
-            tab.route(re.compile(r"tierbook/.*\.css"), lambda route: route.abort())
+            tab.route(re.compile(r"assets/tierbook/"), lambda route: route.abort())
         tab.goto(site, wait_until="networkidle")
-        looks.append(tab.locator("article > :is(h1, p), article > p a").evaluate_all(look))
-    assert len(looks[0]) == 4
+        looks.append(tab.locator(".md-content").screenshot())
     assert looks[0] == looks[1]
 
 

@@ -10,7 +10,8 @@ export const RETURN = "tierbook:offline:return";
 export function mountOffline(root: HTMLElement, signal: AbortSignal): void {
   if (!site.offline) return;
   const isHome = location.pathname.replace(/index\.html$/, "") === site.root.pathname;
-  const panel = isHome || root.querySelector(".tb-sections") ? addPanel(root, signal) : undefined;
+  const isOffered = isHome && root.querySelector(".tb-page");
+  const panel = isOffered || root.querySelector(".tb-sections") ? addPanel(root, signal) : undefined;
   if (!isSupported()) return;
   caches.has(cacheName(site.root)).then(async (isWanted) => {
     if (sessionStorage.getItem(RETURN) && panel) {

@@ -22,6 +22,7 @@ theme:
 plugins:
   - search
   - tierbook:
+      all_pages: true  # Every page looks like the course, even one of plain Markdown.
       modules: [src/pendulum.py]  # Pages, figures and readers can import these.
       macros:
         metres: '\,\mathrm{m}'

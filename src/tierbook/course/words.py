@@ -13,12 +13,8 @@ BLANK = re.compile(r"\{(\w+)\}")
 
 @cache
 def english() -> dict[str, str]:
-    files = sorted(Path(__file__).parent.glob("*.yml"))
-    return {
-        key: text
-        for file in files
-        for key, text in yaml.load(file.read_text("utf-8"), yaml.CSafeLoader).items()
-    }
+    words: dict[str, str] = yaml.load(Path(__file__).with_suffix(".yml").read_bytes(), yaml.CSafeLoader)
+    return words
 
 
 class Words:

@@ -1,1 +1,0 @@
-preview.go: "Go there"

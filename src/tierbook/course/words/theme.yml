@@ -1,2 +1,0 @@
-theme.menu: "Menu"
-theme.back: "Back from {name}"
