@@ -42,8 +42,8 @@ MISTAKES = {
         block("def draw(p=DragPoint(5, 1)):\n    return Plot(x=(0, 2))"),
         "6: a handle of 'p' starts at (5, 1), outside the plot",
     ),
-    "random": (
-        block("import random\nr = random.random()\ndef draw(k=Toggle()):\n    return Plot().note(r)"),
+    "clock": (
+        block("import time\nr = time.time_ns()\ndef draw(k=Toggle()):\n    return Plot().note(r)"),
         "8: the first state differs on a second run",
     ),
     "mutation": (

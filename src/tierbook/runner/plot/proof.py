@@ -73,7 +73,7 @@ class Proof:
         for scene in scenes[1:]:
             scene.frame(extents)
         if Explorable(self.setup, self.source).draw(state).frame(extents) != frame:
-            raise Misuse("the first state differs on a second run; give anything random a seed")
+            raise Misuse("the first state differs on a second run; keep the clock and the like out of it")
         if explorable.draw(state).frame(extents) != frame:
             raise Misuse(
                 "the same controls draw something else the second time; "
