@@ -30,7 +30,8 @@ def test_print_has_every_level_and_no_answer(tab, site):
 
 def test_a_wide_formula_of_a_closed_level_shrinks_to_the_paper(new_tab, site):
     tab = new_tab(viewport={"width": 400, "height": 600})
-    tab.goto(site + "lines/fit/", wait_until="networkidle")
+    tab.goto(site + "lines/fit/")
+    tab.wait_for_function(f"{FONTS}.length")
     tab.evaluate("dispatchEvent(new Event('beforeprint'))")
     tab.emulate_media(media="print")
     last, number = (
@@ -82,6 +83,7 @@ def test_a_formula_that_fits_does_not_scroll(tab, site):
 
 def test_the_small_font_stretches_brackets(tab, site):
     tab.goto(site + "lines/fit/#l2", wait_until="networkidle")
+    tab.wait_for_function(f"{FONTS}.length")  # On a busy machine the network falls quiet before the layout.
     assert [name.strip('"') for name in tab.evaluate(FONTS)] == ["Tierbook Maths"]
     bracket, matrix = (tab.locator(f"#eq-design {part}").first.bounding_box() for part in ("mo", "mtable"))
     assert bracket["height"] > 0.9 * matrix["height"]
