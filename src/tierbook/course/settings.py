@@ -6,6 +6,8 @@ from pathlib import Path
 
 from tierbook.course.words import Words
 
+SITE_FOLDER = "assets/tierbook"  # where a built site has the files that Tierbook adds
+
 
 @dataclass(frozen=True)
 class LevelName:

@@ -10,12 +10,12 @@ from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 
 from tierbook.course.outline import Course
-from tierbook.course.settings import Settings
+from tierbook.course.settings import SITE_FOLDER, Settings
 from tierbook.runtime.site import Pack
-from tierbook.syntax.page.output import ASSETS, hashed_path
+from tierbook.syntax.page.output import hashed_path
 
 BOOT = Path(__file__).parents[1] / "web" / "boot.js"
-OUTLINE = f"{ASSETS}/outline.json"
+OUTLINE = f"{SITE_FOLDER}/outline.json"
 # The groups of words that only the build writes, so that readers need not fetch them.
 BUILDS_WORDS = {
     "book",

@@ -9,16 +9,16 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from tierbook.course.settings import SITE_FOLDER
 from tierbook.mkdocs.assets import write_files
-from tierbook.syntax.page.output import ASSETS
 
 # Copies that readers already hold look for these names: web/offline/copy.ts has them too.
 WORKER = "tierbook-offline.js"  # at the top, since a worker serves only its own folder
-LATEST = f"{ASSETS}/offline.json"
+LATEST = f"{SITE_FOLDER}/offline.json"
 
 # Hosts keep their own settings to themselves, and no page asks for the rest.
 LEFT_OUT = re.compile(
-    rf"CNAME|_headers|_redirects|404\.html|sitemap\.xml\.gz|{WORKER}|{ASSETS}/offline[.-].*"
+    rf"CNAME|_headers|_redirects|404\.html|sitemap\.xml\.gz|{WORKER}|{SITE_FOLDER}/offline[.-].*"
     r"|(.*/)?\..*|assets/.*\.(js|css)\.map"
 )
 STEMMERS = "assets/javascripts/lunr/"  # for searching in languages other than English
@@ -26,7 +26,7 @@ STEMMERS = "assets/javascripts/lunr/"  # for searching in languages other than E
 
 def offer_offline_copy(config: MkDocsConfig, our_files: Iterable[str]) -> None:
     """Call it once all else is written. A site with none of our files is left as it is."""
-    worker = next((path for path in our_files if path.startswith(f"{ASSETS}/offline-worker-")), None)
+    worker = next((path for path in our_files if path.startswith(f"{SITE_FOLDER}/offline-worker-")), None)
     if not worker or not config.plugins["tierbook"].config["offline"]:
         return
     site = Path(config.site_dir)
@@ -39,7 +39,7 @@ def offer_offline_copy(config: MkDocsConfig, our_files: Iterable[str]) -> None:
     }
     listing = json.dumps(files, separators=(",", ":")).encode()
     latest = {"version": hashlib.sha256(listing).hexdigest()[:16], "size": sum(s for _, s in files.values())}
-    listed = {f"{ASSETS}/offline-{latest['version']}.json": listing, LATEST: json.dumps(latest).encode()}
+    listed = {f"{SITE_FOLDER}/offline-{latest['version']}.json": listing, LATEST: json.dumps(latest).encode()}
     write_files({WORKER: site / worker, **listed}, site)
 
 

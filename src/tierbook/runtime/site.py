@@ -8,13 +8,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from tierbook.course.settings import Settings
+from tierbook.course.settings import SITE_FOLDER, Settings
 from tierbook.runtime.archives import describe_archive, gzipped, hashed_name, zipped
 from tierbook.runtime.modules import course_files, runner_files, runner_version
 from tierbook.runtime.target import LIBRARY
 
 ASSETS = Path(__file__).parents[1] / "assets"
-FOLDER = "assets/tierbook"
 SITE_PACKAGES = f"{LIBRARY}/site-packages"
 MODULES = "/modules"
 
@@ -34,7 +33,9 @@ def pack(settings: Settings, data_files: Mapping[str, Path], with_python: bool) 
     """`data_files` are the site's published files that are not pages, by their path in `docs/`."""
     web = ASSETS / "web"
     [script], [stylesheet] = web.glob("main-*.js"), web.glob("main-*.css")
-    result = Pack(published(web.iterdir()), f"{FOLDER}/{script.name}", f"{FOLDER}/{stylesheet.name}")
+    result = Pack(
+        published(web.iterdir()), f"{SITE_FOLDER}/{script.name}", f"{SITE_FOLDER}/{stylesheet.name}"
+    )
     if with_python:
         add_python(result, settings, data_files)
     return result
@@ -43,7 +44,7 @@ def pack(settings: Settings, data_files: Mapping[str, Path], with_python: bool) 
 def add_python(result: Pack, settings: Settings, data_files: Mapping[str, Path]) -> None:
     def add(stem: str, data: bytes) -> str:
         name = hashed_name(stem, data)
-        result.files[f"{FOLDER}/{name}"] = data
+        result.files[f"{SITE_FOLDER}/{name}"] = data
         return name
 
     runtime = json.loads((ASSETS / "python/runtime.json").read_bytes())
@@ -70,13 +71,13 @@ def add_python(result: Pack, settings: Settings, data_files: Mapping[str, Path])
     data_versions = {path: size_and_version(file) for path, file in sorted(data_files.items())}
     own = {"data": data_versions, "runner": runner_version(runner), "warm": warm}
     manifest = json.dumps(runtime["manifest"] | own, separators=(",", ":"))
-    result.python = f"{FOLDER}/{add('manifest', gzipped(manifest.encode()))}"
+    result.python = f"{SITE_FOLDER}/{add('manifest', gzipped(manifest.encode()))}"
     result.importable = frozenset(built_in | top_level_modules(archives))
     result.data_files = data_files
 
 
 def published(paths: Iterable[Path]) -> dict[str, Path | bytes]:
-    return {f"{FOLDER}/{path.name}": path for path in sorted(paths)}
+    return {f"{SITE_FOLDER}/{path.name}": path for path in sorted(paths)}
 
 
 def top_level_modules(archives: list[dict[str, Any]]) -> set[str]:

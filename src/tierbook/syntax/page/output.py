@@ -12,6 +12,7 @@ from urllib.parse import quote
 from tierbook.course.documents import Document, Label
 from tierbook.course.outline import Course
 from tierbook.course.problems import Location, Problem
+from tierbook.course.settings import SITE_FOLDER
 from tierbook.runner.errors import Error
 from tierbook.syntax.page import tokens
 from tierbook.syntax.page.draft import Draft
@@ -19,7 +20,6 @@ from tierbook.syntax.page.html import tag, text_of
 from tierbook.syntax.page.tasks import Task
 from tierbook.syntax.page.tokens import Fragment
 
-ASSETS = "assets/tierbook"
 URL_START = re.compile(r"""(?:href|src)=["']?$""")
 RUNS_CODE = re.compile(r"javascript:|data:(?!image/)", re.IGNORECASE)
 
@@ -93,7 +93,7 @@ class Output:
         self.files[path] = data
         return self.url(quote(path))
 
-    # What the book calls.
+    # What the manuscript calls.
 
     def report(self, problem: Problem) -> None:
         self.problems.setdefault(problem, False)
@@ -161,4 +161,4 @@ def problem_box(problem: Problem) -> str:
 
 def hashed_path(name: str, data: bytes) -> str:
     stem, extension = posixpath.splitext(name)
-    return f"{ASSETS}/{stem}.{hashlib.sha256(data).hexdigest()[:10]}{extension}"
+    return f"{SITE_FOLDER}/{stem}.{hashlib.sha256(data).hexdigest()[:10]}{extension}"
