@@ -34,9 +34,16 @@ try {
   });
   await build({
     ...shared,
-    entryPoints: [`${source}/python/headless.ts`],
+    entryPoints: [`${source}/python/headless.ts`, `${source}/python/layering.ts`],
     entryNames: "[name]",
     external: ["node:*"],
+    outdir: out,
+  });
+  // For plots in a downloaded notebook.
+  await build({
+    ...shared,
+    entryPoints: [`${source}/explore/standalone.css`],
+    entryNames: "plot",
     outdir: out,
   });
   const notices = licences([worker.metafile!, page.metafile!], {

@@ -1,16 +1,19 @@
 """The readers' Python: the interpreter, a snapshot of its memory, and the rest of its library in archives."""
 
 import json
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import library
+from packaging.utils import canonicalize_name as canonical
 from tools import ASSETS, HERE, PYODIDE, SOURCE, cached, deno, replace
 
-from tierbook.readers_python.archives import archive_name, describe_archive, gzipped, zipped
+from tierbook.readers_python.archives import archive_name, describe_archive, gzipped
 from tierbook.readers_python.modules import kernel_files, kernel_version
 from tierbook.readers_python.target import LIBRARY
+from tierbook.zipping import zipped
 
 EXTENSIONS = [
     f"site-packages/numpy/{name}.cpython-314-wasm32-emscripten.so"
@@ -21,7 +24,7 @@ GROUPS = {
     "started": "numpy dataclasses decimal tierbook.kernel.exercises",
     "likely": """
         bz2 csv difflib encodings.ascii encodings.latin_1 encodings.utf_8_sig fractions gzip html lzma
-        secrets statistics string urllib.parse tierbook.plot tierbook.kernel.plot.explore
+        secrets statistics string urllib.parse tierbook.plot tierbook.kernel.plot.explore tierbook.kernel.lab
     """,
     "common": """
         numpy.char numpy.fft numpy.ma numpy.polynomial numpy.rec numpy.strings numpy.typing
@@ -37,6 +40,7 @@ INPUTS = [
     *(SOURCE / "web/python" / name for name in ("calls.ts", "deno.ts", "engine.ts", "files.ts", "image.ts")),
     SOURCE / "readers_python/archives.py",
     SOURCE / "hashing.py",
+    SOURCE / "zipping.py",
 ]
 
 
@@ -84,9 +88,30 @@ def assemble(out: Path) -> None:
         "snapshot": result["snapshot"],
         "archives": [write_archive(group, members) for group, members in groups.items()],
     }
+    (out / "distribution.json").write_text(json.dumps(distribution()), "utf-8")
     licences = [data for path, data in sorted(files.items()) if ".dist-info/licenses/" in path]
     (out / "numpy-licences.txt").write_bytes(b"\n\n".join(licences))
     (out / "runtime.json").write_text(json.dumps({"manifest": runtime, **result["facts"]}), "utf-8")
+
+
+def distribution() -> dict[str, Any]:
+    """The packages of Pyodide's lock file, and the address at which its own loader looks for them."""
+    version = json.loads((PYODIDE / "package.json").read_bytes())["version"]
+    [address] = set(
+        re.findall(r"`(https://[^`]+/v)\$\{\w+\}(/full/)`", (PYODIDE / "pyodide.mjs").read_text("utf-8"))
+    )
+    packages = {
+        canonical(name): {
+            "version": entry["version"],
+            "file": entry["file_name"],
+            "sha256": entry["sha256"],
+            "imports": entry["imports"],
+            "depends": [canonical(need) for need in entry["depends"]],
+        }
+        for name, entry in json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["packages"].items()
+        if entry["file_name"].endswith((".whl", ".zip"))
+    }
+    return {"address": version.join(address), "packages": packages}
 
 
 def take_snapshot(library_zip: Path) -> tuple[bytes, dict[str, Any]]:

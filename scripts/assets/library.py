@@ -9,8 +9,8 @@ from zipfile import ZipFile
 
 from tools import HERE, PYODIDE, deno
 
-from tierbook.readers_python.archives import zipped
 from tierbook.readers_python.target import pip
+from tierbook.zipping import zipped
 
 INPUTS = [
     *(HERE / name for name in ("library.py", "bytecode.ts", "numpy.txt", "compiler.txt")),

@@ -5,8 +5,8 @@
 
 import { unzipSync } from "fflate";
 import { call } from "../../src/tierbook/web/python/calls.ts";
-import { poseAsWorker } from "../../src/tierbook/web/python/deno.ts";
-import { type Engine, linkExtension, startEngine } from "../../src/tierbook/web/python/engine.ts";
+import { freezeClockAndChance, poseAsWorker } from "../../src/tierbook/web/python/deno.ts";
+import { type Engine, handlesOf, linkExtension, startEngine } from "../../src/tierbook/web/python/engine.ts";
 import { lazyFiles } from "../../src/tierbook/web/python/files.ts";
 import { copySpans, toggleStatics, usedSpans } from "../../src/tierbook/web/python/image.ts";
 import type { Snapshot } from "../../src/tierbook/web/python/manifest.ts";
@@ -58,19 +58,16 @@ function save(engine: Engine): Snapshot {
   toggleStatics(memory, statics, staticData);
   const spans = usedSpans(memory);
   for (const span of copySpans(memory, spans)) Deno.writeFileSync(`${scratch}/image`, span, { append: true });
-  const handles = Object.entries(engine.LDSO.loadedLibsByHandle).map(([handle, { name }]) => [handle, name]);
   return {
     memorySize: memory.length,
     spans,
     statics,
     table: [table[0], table[1]],
-    handles: Object.fromEntries(handles),
+    handles: handlesOf(engine),
   };
 }
 
-// With no clock and no chance, two snapshots are the same bytes.
-Date.now = performance.now = () => 0;
-crypto.getRandomValues = (array) => array;
+freezeClockAndChance();
 poseAsWorker();
 
 const engine = await startEngine({

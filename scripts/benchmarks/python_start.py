@@ -12,7 +12,7 @@ import argparse
 import shutil
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -60,7 +60,7 @@ STOP_AND_CHECK = """async (stop) => {
 
 
 @contextmanager
-def new_profile(playwright: Playwright) -> Iterator[BrowserContext]:
+def new_profile(playwright: Playwright, script: str = CHECK) -> Iterator[BrowserContext]:
     """A profile on disk, as a reader has: a private window keeps no compiled code."""
     flags = ["--no-first-run", *(f"--disable-{feature}" for feature in QUIET)]
     path = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -68,7 +68,7 @@ def new_profile(playwright: Playwright) -> Iterator[BrowserContext]:
         TemporaryDirectory() as folder,
         playwright.chromium.launch_persistent_context(folder, executable_path=path, args=flags) as profile,
     ):
-        profile.add_init_script(CHECK)
+        profile.add_init_script(script or ";")
         profile.pages[0].wait_for_timeout(1500)  # The browser's own start-up is no part of a visit.
         yield profile
 
@@ -115,10 +115,10 @@ def measure(playwright: Playwright, host: Host, program: str) -> Iterator[tuple[
         yield "ours", STOPPED, check_after_stop(tab)
 
 
-def report(samples: dict[tuple[str, str], list[float]]) -> None:
+def report(samples: dict[tuple[str, str], list[float]], targets: Mapping[str, float]) -> None:
     median = {key: statistics.median(values) for key, values in samples.items()}
     print(f"{'':24}{'stock':>10}{'ours':>10}{'faster':>9}{'target':>9}")
-    for row, target in TARGETS.items():
+    for row, target in targets.items():
         stock, ours = median.get(("stock", row), median["stock", FIRST]), median["ours", row]
         print(f"{row:24}{stock:7.0f} ms{ours:7.0f} ms{stock / ours:8.1f}x{target:8g}x")
     print(f"{DOWNLOAD:24}{median['stock', DOWNLOAD]:7.1f} MB{median['ours', DOWNLOAD]:7.1f} MB")
@@ -138,7 +138,7 @@ def main() -> None:
                 for kind, row, value in measure(playwright, host, program):
                     samples[kind, row].append(value)
             print(f"\nWith {program}, medians of {options.rounds}:")
-            report(samples)
+            report(samples, TARGETS)
         host.shutdown()
 
 

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from zipfile import ZipFile
 
-from tierbook.readers_python.archives import zipped
 from tierbook.readers_python.target import pip
+from tierbook.zipping import zipped
 
 ROOT = Path(__file__).resolve().parents[2]
 ANSWER = 12.7
@@ -86,7 +86,7 @@ def build(root: Path) -> Path:
 def fetch_numpy(folder: Path) -> str:
     """Put NumPy's wheel there, without its tests and stubs, as Pyodide's own distribution has it."""
     pip("download", "--dest", folder, "-r", ROOT / "scripts/assets/numpy.txt").check_returncode()
-    [wheel] = folder.glob("*.whl")
+    [wheel] = folder.glob("numpy-*.whl")
     with ZipFile(wheel) as archive:
         names = [name for name in archive.namelist() if "/tests/" not in name and not name.endswith(".pyi")]
         files = {name: archive.read(name) for name in names}

@@ -11,9 +11,10 @@ from functools import cache
 from pathlib import Path
 
 from tierbook.hashing import digest
+from tierbook.kernel.display import BACKEND
 
 PACKAGE = Path(__file__).resolve().parent.parent
-HOUSE_STYLE = PACKAGE / "authors_python" / "figures" / "house.mplstyle"
+HOUSE_STYLE = PACKAGE / "kernel" / "drawing" / "house.mplstyle"
 _THREAD_POOLS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM", "VECLIB_MAXIMUM")
 _PYTHON_LOCATIONS = ("PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE")
 
@@ -30,7 +31,7 @@ def worker_environment() -> dict[str, str]:
     return environment | {
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
-        "MPLBACKEND": "agg",
+        "MPLBACKEND": BACKEND,
         "MATPLOTLIBRC": str(HOUSE_STYLE),
         **{f"{pool}_THREADS": "1" for pool in _THREAD_POOLS},
     }

@@ -9,6 +9,7 @@ from tierbook.authors_python.settling import settle
 from tierbook.compiler.affected import affected_pages
 from tierbook.compiler.page import CompiledPage
 from tierbook.compiler.pythons import Pythons
+from tierbook.compiler.requirements import requirement_for
 from tierbook.course.config_file import ConfigFile
 from tierbook.course.documents import Document
 from tierbook.course.outline import Chapters, Course
@@ -52,7 +53,12 @@ class Compiler:
         self.settings, self.config_file, self.pythons = settings, config_file, pythons
         self._host, self._progress = host, progress
         self.context = BuildContext(
-            settings, pythons.authors, self._read_bibliography(), self._typesetter(), chapters
+            settings,
+            pythons.authors,
+            self._read_bibliography(),
+            self._typesetter(),
+            chapters,
+            lambda module: requirement_for(module, settings, self.pack),
         )
         self.pages: dict[str, CompiledPage] = {}  # by their path in `docs/`
         self.course = Course([], chapters)
@@ -116,7 +122,10 @@ class Compiler:
             source for source in pages if pages[source].document is not earlier.documents.get(source)
         ]
         self._gather()
-        proved = {source for source in order if pages[source].draft.tasks.prove(self.pythons.readers)}
+        offered = self.pack.importable | self.pack.unfetched.keys()
+        proved = {
+            source for source in order if pages[source].draft.tasks.prove(self.pythons.readers, offered)
+        }
         for source in converted:
             pages[source].describe(self.course)
         if fills_all or (earlier_problems, earlier.importable) != (
@@ -128,14 +137,23 @@ class Compiler:
             affected = affected_pages(self.course, [earlier.documents[source] for source in converted])
         for source in affected.difference(converted):
             pages[source].describe(self.course)
-        return affected | proved | {source for source, page in pages.items() if page.problems}
+        return (
+            affected
+            | proved
+            | {source for source, page in pages.items() if page.problems or page.holds_an_old_file()}
+        )
 
     def _gather(self) -> None:
-        jobs = [job for page in self.pages.values() for job in page.draft.tasks.readers_jobs()]
-        self.pack = self.pythons.pack(self._host.data_files(), jobs, self._progress)
+        data_files, tasks = (
+            self._host.data_files(),
+            {source: page.draft.tasks for source, page in self.pages.items()},
+        )
+        self.pack = self.pythons.pack(data_files, tasks, self._progress)
         sources = dict.fromkeys([*self._host.reading_order(), *self.pages])
         documents = [self.pages[source].document for source in sources if source in self.pages]
-        self.course = Course(documents, self.context.chapters, self.pack.importable)
+        self.course = Course(
+            documents, self.context.chapters, data_files, self.pack.importable, self.pack.unfetched
+        )
         self._site_problems = sorted(
             {
                 *self.config_file.problems,

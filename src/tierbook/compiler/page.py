@@ -3,11 +3,13 @@
 import re
 from collections.abc import Collection, Sequence
 from html import unescape
+from pathlib import Path
 
 from tierbook.course.documents import GLOSSARY, Document
 from tierbook.course.outline import Course
 from tierbook.course.pages import PageSource
 from tierbook.course.problems import Location, Problem
+from tierbook.filesystem import file_state
 from tierbook.syntax.format import FEATURES, HANDLERS
 from tierbook.syntax.page import tokens
 from tierbook.syntax.page.context import BuildContext
@@ -33,11 +35,12 @@ class CompiledPage:
         self.context = context
         self.document = document
         self.source = source
-        self.draft = Draft(context, document, HANDLERS)
+        self.draft = Draft(context, document, source.matter, HANDLERS)
         self.draft.uses_format = bool(
             context.settings.all_pages
             or context.chapters.of(document.source)
             or source.matter.question
+            or source.matter.is_lab
             or uses_format(
                 scan([Line(text, Location("", 1)) for text in markdown.split("\n")]), context.settings
             )
@@ -48,6 +51,7 @@ class CompiledPage:
         self.html: str | None = None  # `fill` sets the HTML, the problems and the files.
         self.problems: list[Problem] = []
         self.files: dict[str, bytes] = {}
+        self.embedded: dict[Path, object] = {}  # the state of each file that its download holds
         self._converted = ""
         self._fragments: dict[tokens.Fragment, str] = {}
         self._source_problems = [*source.problems, *source.matter.problems]
@@ -144,4 +148,8 @@ class CompiledPage:
         if self.draft.uses_format:
             html = tag("div", class_="tb-page", hidden=True) + html
         self.html, self.problems, self.files = html, sorted(out.problems), out.files
+        self.embedded = out.embedded
         return out
+
+    def holds_an_old_file(self) -> bool:
+        return any(file_state(path) != state for path, state in self.embedded.items())

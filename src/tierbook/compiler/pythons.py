@@ -1,18 +1,21 @@
 """The two Pythons of a course, which are kept from one rebuild to the next."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from tierbook.authors_python.workers import AuthorsPython
 from tierbook.course.settings import Settings
 from tierbook.jobs.executor import Executor, Progress
-from tierbook.jobs.job import Job
+from tierbook.jobs.job import Outcome
 from tierbook.jobs.store import Store
 from tierbook.readers_python.deno_pool import ReadersPython
 from tierbook.readers_python.modules import has_files_on_demand
-from tierbook.readers_python.pack import Pack
+from tierbook.readers_python.pack import Pack, web_pack
+from tierbook.readers_python.packages.distribution import read_distribution
 from tierbook.readers_python.site import pack
+from tierbook.syntax.page.import_graph import ImportGraph
+from tierbook.syntax.page.tasks import Tasks
 
 
 class Cancelled(BaseException):
@@ -36,17 +39,54 @@ class Pythons:
         self.authors.begin_build()
         return self
 
-    def pack(self, data_files: Mapping[str, Path], readers_jobs: Collection[Job], progress: Progress) -> Pack:
+    def pack(self, data_files: Mapping[str, Path], pages: Mapping[str, Tasks], progress: Progress) -> Pack:
         """The site's files, on which the readers' Python runs from now on."""
-        opened: set[str] = set()
-        if readers_jobs and has_files_on_demand(self.settings):
-            _use(self._trial, pack(self.settings, data_files, with_python=True, opened=None))
-            futures = [self._trial.submit(job) for job in readers_jobs]
-            self._trial.wait(progress)
-            opened = {file for future in futures for file in future.result().module_files}
-        packed = pack(self.settings, data_files, bool(readers_jobs), opened)
-        _use(self.readers, packed)
-        return packed
+        graph = ImportGraph(self.settings)
+        reaches = {page: graph.reach(code) for page, tasks in pages.items() if (code := tasks.readers_code())}
+        if not reaches:
+            _use(self.readers, packed := web_pack())
+            return packed
+        pages = {page: pages[page] for page in reaches}
+        imports = {page: {name for name, _ in reach.libraries} for page, reach in reaches.items()}
+        # Only running the code shows whether it comes to need these, or a package's optional companions.
+        perhaps = {name.partition(".")[0] for reach in reaches.values() for name in reach.deferred}
+        perhaps |= {"tzdata" for names in imports.values() for name in names if name.startswith("zoneinfo")}
+        while True:
+            packed = self._pack_with(imports, data_files, pages, progress)
+            providers = read_distribution().providers.keys() - packed.importable - packed.unfetched.keys()
+            if not packed.manifest["packages"] and providers.isdisjoint(perhaps):
+                return packed
+            outcomes = _run_all(self.readers, pages, progress)
+            lacking = [(page, each.error.get("lacking", "")) for page, each in outcomes if each.error]
+            found = [
+                (page, name) for page, name in lacking if name in providers and name not in imports[page]
+            ]
+            for page, name in found:
+                imports[page].add(name)
+            if not found:
+                return packed
+
+    def _pack_with(
+        self,
+        imports: Mapping[str, set[str]],
+        data_files: Mapping[str, Path],
+        pages: Mapping[str, Tasks],
+        progress: Progress,
+    ) -> Pack:
+        def use(executor: Executor[ReadersPython], opened: set[str] | None) -> Pack:
+            packed = pack(
+                self.settings, data_files, opened, imports, lambda activity: progress(0, 0, activity)
+            )
+            _use(executor, packed)
+            for page, tasks in pages.items():
+                tasks.layers = packed.layer_names.get(page, "")
+            return packed
+
+        if not has_files_on_demand(self.settings):
+            return use(self.readers, set())
+        use(self._trial, None)
+        outcomes = _run_all(self._trial, pages, progress)
+        return use(self.readers, {file for _, outcome in outcomes for file in outcome.module_files})
 
     def wait(self) -> None:
         self.readers.wait()
@@ -66,6 +106,14 @@ class Pythons:
     def close(self) -> None:
         for executor in (self._trial, self.readers, self.authors):
             executor.close()
+
+
+def _run_all(
+    executor: Executor[ReadersPython], pages: Mapping[str, Tasks], progress: Progress
+) -> list[tuple[str, Outcome]]:
+    futures = [(page, executor.submit(job)) for page, tasks in pages.items() for job in tasks.readers_jobs()]
+    executor.wait(progress)
+    return [(page, future.result()) for page, future in futures]
 
 
 def _use(executor: Executor[ReadersPython], packed: Pack) -> None:

@@ -11,7 +11,7 @@ from tierbook.course.problems import Location, Problem
 
 OPENING = re.compile(r"(\s*)---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*[ \t]*[\w-]+[ \t]*:)")
 CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
-KEYS = ("chapter", "question")
+KEYS = ("chapter", "question", "lab", "execute")
 CHAPTER_NUMBER = re.compile(r"[0-9]{1,4}|[A-Z]")
 
 
@@ -19,6 +19,8 @@ CHAPTER_NUMBER = re.compile(r"[0-9]{1,4}|[A-Z]")
 class FrontMatter:
     chapter: str | None = None
     question: str = ""
+    is_lab: bool = False
+    executes: bool = True
     locations: dict[str, Location] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
@@ -77,7 +79,12 @@ def _take(matter: FrontMatter, name: str, typed: str, values: dict[str, Any], is
         if not isinstance(value, str) or not value.strip():
             return "'question' must be text; put it in quotes"
         matter.question = " ".join(value.split())
+    elif name in ("lab", "execute"):  # Any value but a truth is there for the site's own templates.
+        if isinstance(value, bool):
+            setattr(matter, "is_lab" if name == "lab" else "executes", value)
+        elif str(value).strip().lower() in ("true", "false"):
+            return f"'{name}' must be true or false, with no quotes"
     elif not name.endswith("s"):  # 'chapters' and 'questions' may be another plugin's
-        for meant in get_close_matches(name.lower(), set(KEYS) - set(values), n=1, cutoff=0.85):
+        for meant in get_close_matches(name.lower(), {"chapter", "question"} - set(values), n=1, cutoff=0.85):
             return f"unknown front matter '{name}'; did you mean '{meant}'?"
     return None

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from tierbook.course.documents import GLOSSARY, Document, Label, Simplification
 from tierbook.course.problems import Problem
@@ -47,12 +48,20 @@ class Target:
 
 class Course:
     def __init__(
-        self, documents: Sequence[Document], chapters: Chapters, importable: frozenset[str] = frozenset()
+        self,
+        documents: Sequence[Document],
+        chapters: Chapters,
+        data_files: Mapping[str, Path] = {},
+        importable: frozenset[str] = frozenset(),
+        unfetched: Mapping[str, str] = {},
     ) -> None:
-        """`documents` are in navigation order. `importable` names the modules of the readers' Python."""
+        """`documents` are in navigation order, and `data_files` are the other published files.
+
+        `importable` names the modules of the readers' Python, and `unfetched` says why others did not come.
+        """
         self.documents = {document.source: document for document in documents}
         self.chapters = chapters
-        self.importable = importable
+        self.data_files, self.importable, self.unfetched = data_files, importable, unfetched
         self.members: dict[Chapter, list[Document]] = defaultdict(list)
         self.sections: dict[Chapter, list[Document]] = defaultdict(list)
         self.section_numbers: dict[str, str] = {}

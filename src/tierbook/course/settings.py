@@ -1,5 +1,6 @@
 """A course's settings, with every path absolute."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,10 @@ from tierbook.filesystem import relative_path
 
 SITE_FOLDER = "assets/tierbook"  # where a built site has the files that Tierbook adds
 CACHE_FOLDER = ".cache/tierbook"  # beside mkdocs.yml
+
+
+def wheels_folder() -> Path | None:
+    return Path(folder).absolute() if (folder := os.environ.get("TIERBOOK_WHEELS")) else None
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,17 @@ class Settings:
     reader_time_limit: float  # seconds for one run in the browser
     typeset_maths: bool  # false where the site has a maths renderer of its own
     offline: bool = True  # whether readers may save the course
+    site_url: str = ""
     all_pages: bool = False  # whether pages with nothing of the format count as the course's too
+
+    def wheel_places(self) -> list[Path]:
+        """The wheels that `packages` names by their paths, and the folder of `TIERBOOK_WHEELS`."""
+        paths = [path for entry in self.packages if (path := self.wheel_at(entry))]
+        return [*paths, *filter(None, [wheels_folder()])]
+
+    def wheel_at(self, entry: str) -> Path | None:
+        """The file of an entry of `packages`, if that is a path."""
+        return self.root / entry.replace("\\", "/") if entry.endswith(".whl") and " @ " not in entry else None
 
     def relative(self, path: Path) -> str:
         """A file's name in a problem."""

@@ -155,7 +155,9 @@ class Executor(Generic[P]):
         return self._states[kind, subject]
 
     def _keep(self, key: str, record: Record) -> None:
-        if record.repeatable and not record.outcome.error:  # A failure may be the machine's.
+        # A failure may be the machine's, but that a module is lacking follows from the facts.
+        error = record.outcome.error
+        if record.repeatable and (not error or "lacking" in error):
             self._unsaved.append((key, record))
 
     def _save(self) -> None:

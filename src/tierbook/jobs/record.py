@@ -7,8 +7,8 @@ from typing import Literal
 from tierbook.jobs.job import Outcome
 from tierbook.kernel.errors import Error
 
-# The last two are about the files that the readers' Python has, and not about the disk.
-Kind = Literal["content", "presence", "listing", "data", "variable", "variables", "found", "listed"]
+# The last three are about the files that the readers' Python has, and not about the disk.
+Kind = Literal["content", "presence", "listing", "data", "variable", "variables", "found", "listed", "layer"]
 Fact = tuple[Kind, str, str]  # kind, subject, state
 
 
@@ -21,13 +21,13 @@ class Record:
 
     def encode(self) -> bytes:
         done = self.outcome
-        outcome = [done.value, done.data_files, done.module_files, done.read_time]
+        outcome = [done.value, done.error, done.data_files, done.module_files, done.read_time, done.archives]
         return json.dumps([*outcome, sorted(self.facts)]).encode()
 
     @classmethod
     def decode(cls, data: bytes) -> "Record":
-        value, data_files, module_files, read_time, facts = json.loads(data)
-        outcome = Outcome(value, None, tuple(data_files), tuple(module_files), read_time)
+        value, error, data_files, module_files, read_time, archives, facts = json.loads(data)
+        outcome = Outcome(value, error, tuple(data_files), tuple(module_files), read_time, tuple(archives))
         return cls(outcome, frozenset(map(tuple, facts)))
 
     @classmethod

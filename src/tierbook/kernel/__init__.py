@@ -1,1 +1,1 @@
-"""Runs, grades and plots. Standard library only: the same code serves the build and the browser."""
+"""Runs, grades and plots, in the build and in the browser. Only what draws for matplotlib needs libraries."""

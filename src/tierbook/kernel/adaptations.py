@@ -1,4 +1,4 @@
-"""Standard modules that need a terminal or sockets, made to work in the readers' Python as they load."""
+"""Modules that need a terminal or sockets, made to work in the readers' Python as they load."""
 
 import sys
 import time
@@ -7,6 +7,8 @@ from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
+
+from tierbook.kernel.display import show
 
 
 def _getpass(module: Any) -> None:
@@ -40,14 +42,28 @@ def _asyncio(module: Any) -> None:
     module.new_event_loop = module.events.new_event_loop = Loop
 
 
-ADAPTATIONS = {"getpass": _getpass, "asyncio": _asyncio}
+def _ipython_display(module: Any) -> None:
+    """With no shell of its own, IPython would print each value as text."""
+
+    def display(*values: object, **options: object) -> None:
+        for value in values:
+            show(value)
+
+    def clear_output(wait: bool = False) -> None:
+        if outputs := getattr(sys.stdin, "outputs", None):  # the run's console
+            outputs.clear()
+
+    module.display, module.clear_output = display, clear_output
+
+
+ADAPTATIONS = {"getpass": _getpass, "asyncio": _asyncio, "IPython.display": _ipython_display}
 
 
 class _Finder:
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name) if name in ADAPTATIONS else None
+        spec = PathFinder.find_spec(name, path) if name in ADAPTATIONS else None
         if spec:
             loader: Any = spec.loader
             load = loader.exec_module

@@ -40,7 +40,13 @@ def wake(version: str) -> str:
     """Make a Python of its own from the snapshot that every reader shares."""
     random.seed()
     sys.dont_write_bytecode = False  # Each run imports the course's modules afresh.
-    sys.meta_path.insert(0, PyodideOnDemand())
+    return renew(version)
+
+
+def renew(version: str) -> str:
+    """Before any import, be it for a reader or for a layer of the snapshot."""
+    if not any(type(finder).__name__ == PyodideOnDemand.__name__ for finder in sys.meta_path):
+        sys.meta_path.insert(0, PyodideOnDemand())
     if _version not in ("", version):  # In a checkout, the kernel may be newer than the snapshot.
         for name in [name for name in sys.modules if name.partition(".")[0] == "tierbook"]:
             del sys.modules[name]
@@ -67,11 +73,13 @@ def report_overflow(_: str) -> str:
     error = RecursionError("maximum recursion depth exceeded: the browser's stack is full").with_traceback(
         trace
     )
-    raised = explain(error, READER, {})
+    files = (frame["file"] for frame in describe(error)["frames"])
+    role = next((file[1:-1] for file in files if file.startswith(("<cell ", f"<{READER}"))), READER)
+    raised = explain(error, role, {})
     if raised["line"] is None:
         return json.dumps({"error": describe(error)})
     raised["advice"] = {"key": "advice.stack", "values": {}}
-    return json.dumps({"overflowed": True, "verdict": "error", "raised": raised})
+    return json.dumps({"overflowed": True, "halts": True, "role": role, "verdict": "error", "raised": raised})
 
 
 def warm(request: Json, emit: Emit) -> Json:

@@ -2,18 +2,28 @@
 
 import ast
 import linecache
+import re
 from inspect import CO_COROUTINE
 from types import CodeType, ModuleType
 from typing import Any
 
 Namespace = dict[str, Any]
+# IPython's commands that only choose how plots are shown. Notebooks are full of them.
+NEEDLESS_MAGIC = re.compile(r"(?m)^%(?:matplotlib\b|config InlineBackend\b).*")
 
 
 def parse(source: str, role: str) -> ast.Module:
     """The syntax tree of `source`, whose lines tracebacks can show from now on."""
     name = f"<{role}>"
     linecache.cache[name] = (len(source), None, [f"{line}\n" for line in source.split("\n")], name)
-    return ast.parse(source, name)
+    return ast.parse(NEEDLESS_MAGIC.sub("", source), name)
+
+
+def hides_its_value(source: str) -> bool:
+    """Whether a semicolon follows the last statement."""
+    last = ast.parse(NEEDLESS_MAGIC.sub("", source)).body[-1]
+    line = source.split("\n")[(last.end_lineno or 1) - 1]
+    return line.encode()[last.end_col_offset :].lstrip().startswith(b";")
 
 
 def run(source: str, role: str, namespace: Namespace) -> Any:

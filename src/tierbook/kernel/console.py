@@ -6,11 +6,15 @@ ends, and the page runs it again, from the same seed, with one more reply.
 
 import io
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, repeat
 from time import monotonic
 from types import FrameType
 from typing import Any, NoReturn
 
+from tierbook.kernel.outputs import Outputs
 from tierbook.kernel.protocol import Emit
 from tierbook.kernel.replay import Replay
 from tierbook.kernel.terminal import MOST_CHARACTERS, Terminal
@@ -29,14 +33,22 @@ class Console(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, emit: Emit, replies: Sequence[str], moments: Sequence[float] = ()) -> None:
+    def __init__(self) -> None:
+        self._sleep = time.sleep
+
+    def begin(self, emit: Emit, replies: Sequence[str], moments: Sequence[float], alt: str) -> None:
+        """Start a run. A lab keeps its console, since a logger or the like may hold on to it."""
         self.emit = emit
         self.replies = iter(replies)
-        self.replay = Replay(moments, len(replies))
-        self.terminal = Terminal()  # what the reader sees
+        self.replay = Replay(moments, len(replies), self._sleep)
+        self.outputs = Outputs(emit, alt)
         self.muted = False
         self._printed = io.StringIO()
         self._told_at = -REWRITE_INTERVAL
+
+    @property
+    def terminal(self) -> Terminal:
+        return self.outputs.terminal
 
     @property
     def printed(self) -> str:
@@ -51,6 +63,24 @@ class Console(io.TextIOBase):
             self._show(text)
         return len(text)
 
+    def display(self, *values: object, **options: object) -> None:
+        """The builtin `display`. IPython's options for it mean nothing here."""
+        for value in values:
+            self.display_one(value)
+
+    def display_one(self, value: object, unless_shown: bool = False) -> None:
+        if not self.muted:
+            self.write(self.outputs.display(value, unless_shown))
+
+    @contextmanager
+    def unseen(self, replies: Sequence[str]) -> Iterator[None]:
+        """For code that shows nothing, and never asks the reader."""
+        own, self.replies, self.muted = self.replies, chain(replies, repeat("")), True
+        try:
+            yield
+        finally:
+            self.replies, self.muted = own, False
+
     def input(self, prompt: object = "", /) -> str:
         return self.ask(str(prompt), is_secret=False)
 
@@ -60,8 +90,9 @@ class Console(io.TextIOBase):
             question = Terminal()
             question.write(prompt[:MOST_CHARACTERS])
             self._leave(AwaitingInput(question.text, is_secret))
-        self.replay.on_reply()
-        self._show(f"{prompt}{'' if is_secret else reply}\n")
+        if not self.muted:
+            self.replay.on_reply()
+            self._show(f"{prompt}{'' if is_secret else reply}\n")
         return reply
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]

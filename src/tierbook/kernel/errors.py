@@ -1,7 +1,14 @@
 """An exception as JSON."""
 
+import sys
 import traceback
-from typing import TypedDict
+from collections.abc import Iterable
+from types import FrameType
+from typing import NotRequired, TypedDict
+
+from tierbook.kernel import host
+
+MOST_CAUSES = 10
 
 
 class Frame(TypedDict):
@@ -15,6 +22,7 @@ class Error(TypedDict):
     type: str
     message: str
     frames: list[Frame]  # outermost first; whoever shows them keeps the author's or the reader's
+    lacking: NotRequired[str]  # the module whose absence caused it
 
 
 class Described(BaseException):
@@ -25,20 +33,39 @@ class Described(BaseException):
         self.error = error
 
 
-def frames_of(stack: traceback.StackSummary) -> list[Frame]:
+def frames_of(places: Iterable[tuple[FrameType, int]]) -> list[Frame]:
+    """A library's lines are not read, since a reader would have to download its source for them."""
+    stack = traceback.StackSummary.extract(places, lookup_lines=False)
     return [
-        Frame(file=frame.filename, line=frame.lineno or 1, function=frame.name, text=frame.line or "")
+        Frame(
+            file=frame.filename,
+            line=frame.lineno or 1,
+            function=frame.name,
+            text=(frame.line or "") if host.current.is_course_file(frame.filename) else "",
+        )
         for frame in stack
     ]
+
+
+def lacking_module(error: BaseException | None) -> str:
+    """A library reports that an optional package is missing with an error of its own."""
+    for _ in range(MOST_CAUSES):
+        if isinstance(error, ModuleNotFoundError) and error.name:
+            return "" if "." in error.name and error.name.partition(".")[0] in sys.modules else error.name
+        error = error and (error.__cause__ or error.__context__)
+    return ""
 
 
 def describe(error: BaseException) -> Error:
     if isinstance(error, Described):
         return error.error
-    frames = frames_of(traceback.extract_tb(error.__traceback__))
+    frames = frames_of(traceback.walk_tb(error.__traceback__))
     message = str(error)
     if isinstance(error, SyntaxError) and error.filename:
         message = error.msg
         text = (error.text or "").strip()
         frames.append(Frame(file=error.filename, line=error.lineno or 1, function="", text=text))
-    return Error(type=type(error).__name__, message=message, frames=frames)
+    described = Error(type=type(error).__name__, message=message, frames=frames)
+    if lacking := lacking_module(error):
+        described["lacking"] = lacking.partition(".")[0]
+    return described

@@ -17,13 +17,14 @@ def predict(request: Json, emit: Emit) -> Json:
     except Unreadable as reason:
         return {"unreadable": {"key": reason.key, "values": reason.values}}
     tolerance = Tolerance(request.get("tolerance"))
-    numbers = Session(request).carry_out(work_out)
+    numbers = Session.of(request).carry_out(work_out)
     return {**judge(given, numbers, tolerance), "result": show_answer(numbers[0], tolerance)}
 
 
 def run(request: Json, emit: Emit) -> Json:
-    return Session(request, emit).carry_out(run_program, request["code"][READER], READER)
+    return Session.of(request, emit).carry_out(run_program, request["code"][READER], READER)
 
 
 def check(request: Json, emit: Emit) -> Json:
-    return Session(request, emit).carry_out(grade_program, request["code"][READER], READER, request["kept"])
+    session = Session.of(request, emit)
+    return session.carry_out(grade_program, request["code"][READER], READER, request["kept"])

@@ -2,17 +2,12 @@
 
 import os
 import sys
-from binascii import b2a_base64
 from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
-from html import escape
-from io import BytesIO
 from pathlib import Path
-from typing import Any
 
 from tierbook.kernel import adaptations
-from tierbook.kernel.svg import describe_figure
 
 MODULES = "/modules"
 NOT_ROLES = ("<frozen ", "<string>", "<unknown>", "<decorator-gen", "<__array_function__")
@@ -35,14 +30,8 @@ class Host:
     def shift_clock(self, seconds: float) -> None:
         """Make every clock read this much later than it is."""
 
-    def draw(self, figure: Any) -> str:
-        """A matplotlib figure as a bitmap, whose size doesn't grow with the data."""
-        png = BytesIO()
-        figure.savefig(png, format="png", dpi=144, facecolor="white", metadata={"Software": None})
-        width, height = (round(inches * 96) for inches in figure.get_size_inches())
-        source, alt = b2a_base64(png.getvalue(), newline=False).decode(), escape(describe_figure(figure))
-        size = f'width="{width}" height="{height}"'
-        return f'<img class="tb-plot-picture" src="data:image/png;base64,{source}" alt="{alt}" {size}>'
+    def restart_clock(self) -> None:
+        """Allow the author's Python its whole time limit again."""
 
     def keeping_writes(self) -> AbstractContextManager[None]:
         """For code that only the build runs, whose writes are meant for the author's own files."""

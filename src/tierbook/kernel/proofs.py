@@ -6,12 +6,14 @@ A response has `faults`, each with a `kind` and the `role` and `line` of the cod
 
 import ast
 import builtins
-import symtable
+from collections.abc import Collection
+from itertools import product
 from time import monotonic
 
 from tierbook.kernel.code import parse
 from tierbook.kernel.errors import describe
 from tierbook.kernel.exercises import READER
+from tierbook.kernel.grading.earlier_parts import bound_names
 from tierbook.kernel.grading.prediction import NotANumber, judge, show_answer, work_out
 from tierbook.kernel.grading.program import grade_program, run_program
 from tierbook.kernel.grading.tolerance import Tolerance
@@ -35,7 +37,8 @@ def prediction(request: Json, emit: Emit) -> Json:
         compared = {"numbers": dict(zip(roles, numbers, strict=True))}
         if request.get("second_opinion"):
             return compared
-        again = Session({**request, "setup_seed": 1}).carry_out(work_out)
+        # A lab's cells always draw from the one seed, and show what they drew.
+        again = Session({**request, "seed" if request.get("above") else "setup_seed": 1}).carry_out(work_out)
     except NotANumber as fault:
         line = _last_line(request["code"][fault.role], fault.role)
         return {"faults": [_fault("not-a-number", fault.role, line, value=str(fault))]}
@@ -71,13 +74,15 @@ def program(request: Json, emit: Emit) -> Json:
             return False
         return graded.get("verdict") == "correct"
 
-    kept: list[str] | None = _names_to_keep(request)
-    start = monotonic()
-    session, solution = attempt("solution", kept)
-    if solution.get("verdict") != "correct":
-        # The task may be to change the setup's data in place, which only a shared namespace shows.
-        kept = None
+    # A part may build on earlier ones. Its task may also be to change the setup's data in place, which only a
+    # shared namespace shows.
+    given, start = Session(request).carry_out(Session.set_up).keys(), monotonic()
+    for builds_on, is_shared in product((False, True) if request.get("earlier") else (False,), (False, True)):
+        request["builds_on"] = builds_on
+        kept = None if is_shared else _names_to_keep(request, given)
         session, solution = attempt("solution", kept)
+        if solution.get("verdict") == "correct":
+            break
     took = monotonic() - start
     if session.error:
         error = describe(session.error)
@@ -96,7 +101,7 @@ def program(request: Json, emit: Emit) -> Json:
     borrowed = _imports_to_borrow(code)
     if borrowed and passes("starter", borrowed):
         borrowed = ""  # The import is the task.
-    return {**compared, "faults": faults, "kept": kept, "borrowed": borrowed}
+    return {**compared, "faults": faults, "kept": kept, "borrowed": borrowed, "builds_on": builds_on}
 
 
 def cell(request: Json, emit: Emit) -> Json:
@@ -110,18 +115,19 @@ def cell(request: Json, emit: Emit) -> Json:
 
 
 def _compared(role: str, session: Session) -> Json:
-    return {"outputs": {role: session.console.terminal.text}, "variables": summarise(session.namespace)}
+    return {
+        "outputs": {role: session.console.outputs.compared_text()},
+        "variables": summarise(session.namespace),
+    }
 
 
-def _names_to_keep(request: Json) -> list[str]:
+def _names_to_keep(request: Json, given: Collection[str]) -> list[str]:
     """The names in the checks that are Python's or the setup's, and that the solution does not define."""
     code = request["code"]
     used = {node.id for node in ast.walk(parse(code["check"], "check")) if isinstance(node, ast.Name)}
-    given = Session(request).carry_out(Session.set_up).keys() | vars(builtins).keys()
-    parse(code["solution"], "solution")
-    symbols = symtable.symtable(code["solution"], "<solution>", "exec").get_symbols()
-    defined = {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_declared_global()}
-    return sorted((used & given) - defined)
+    earlier = [part["source"] for part in request["earlier"]] if request["builds_on"] else []
+    defined = {name for source in (*earlier, code["solution"]) for name in bound_names(source, False)}
+    return sorted((used & {*given, *vars(builtins)}) - defined)
 
 
 def _imports_to_borrow(code: dict[str, str]) -> str:

@@ -1,9 +1,10 @@
 """The setup as the prose has it: with the fences that only the build runs."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from tierbook.kernel import host
+from tierbook.kernel.cells_above import run_cells_above
 from tierbook.kernel.code import Namespace, fresh_namespace, run
 from tierbook.kernel.protocol import Json
 from tierbook.kernel.time_limit import one_run
@@ -11,9 +12,16 @@ from tierbook.kernel.time_limit import one_run
 CONTAINERS = ("list", "dict", "set", "bytearray", "ndarray", "DataFrame", "Series")
 
 
-def set_up(request: Json) -> tuple[Namespace, dict[str, str]]:
-    """The namespace, and each name of the readers' setup that a `build_only` fence changed, with its role."""
-    namespace = fresh_namespace([])
+class ProseSetup(NamedTuple):
+    namespace: Namespace
+    changed: dict[
+        str, str
+    ]  # each name of the readers' setup that a `build_only` fence changed, with its role
+    build_names: set[str]  # that only such fences define
+
+
+def set_up(request: Json, namespace: Namespace | None = None) -> ProseSetup:
+    namespace = fresh_namespace([]) if namespace is None else namespace
     shared: Namespace = {}
     changed: dict[str, str] = {}
     with one_run():
@@ -32,7 +40,8 @@ def set_up(request: Json) -> tuple[Namespace, dict[str, str]]:
                 is_suspect = name in contents or namespace[name] is not shared[name]
                 if is_suspect and _content(namespace[name]) != (contents.get(name) or _content(shared[name])):
                     changed[name] = role
-    return namespace, changed
+        run_cells_above(request.get("above", ()), namespace)
+    return ProseSetup(namespace, changed, namespace.keys() - shared.keys())
 
 
 def _is_container(value: Any) -> bool:

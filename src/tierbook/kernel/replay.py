@@ -1,18 +1,18 @@
 """The clock of a program that is run again after `input()`, so that it seems to have run once, and waited."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tierbook.kernel import host
 
 
 class Replay:
-    def __init__(self, moments: Sequence[float], replies: int) -> None:
+    def __init__(self, moments: Sequence[float], replies: int, sleep: Callable[[float], None]) -> None:
         """`moments` are when the first run began, and when the reader gave each of the last replies."""
         self._moments = list(moments) if len(moments) > 1 else []
         self._unasked = replies + 1 - len(self._moments)  # the author's own replies, which come first
         self._shift = 0.0
-        self._sleep = time.sleep
+        self._sleep = sleep
 
     def __enter__(self) -> None:
         if self._moments:

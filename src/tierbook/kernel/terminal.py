@@ -44,9 +44,14 @@ class Terminal:
     def text(self) -> str:
         return "".join(text for text, _ in self._lines) + _text(self._line)
 
-    @property
-    def html(self) -> str:
-        return "".join(html for _, html in self._lines) + _html(self._line)
+    def lines_as_html(self) -> list[str]:
+        return [*(html for _, html in self._lines), _html(self._line)]
+
+    def end_line(self) -> int:
+        """Finish a line that has begun, and give the number of lines."""
+        if self._line:
+            self._control("\n")
+        return len(self._lines)
 
     def write(self, text: str) -> None:
         text = self._waiting + text[: 100 * MOST_CHARACTERS]

@@ -22,15 +22,19 @@ class OutOfTime(Described):
 def overtime(seconds: float, frame: FrameType | None = None) -> Error:
     advice = "look for an endless loop, do less, or raise `reader_time_limit`"
     message = f"still running after the readers' time limit of {seconds:g} s; {advice}"
-    frames = frames_of(traceback.extract_stack(frame)) if frame else []
+    frames = frames_of(traceback.walk_stack(frame))[::-1] if frame else []
     return Error(type="TimeoutError", message=message, frames=frames)
 
 
 class _Limit:
     def __init__(self, seconds: float, emit: Emit) -> None:
         self.seconds, self.emit = seconds, emit
-        self.deadline = math.inf
+        self.deadline = self.allowed = math.inf
         self.error: Error | None = None
+
+    def start(self) -> None:
+        self.emit({"started": True})
+        self.deadline = monotonic() + self.allowed
 
     def on_alarm(self, number: int, frame: FrameType | None) -> None:
         if monotonic() > self.deadline:
@@ -58,14 +62,20 @@ def enforce(seconds: float, emit: Emit) -> None:
     time.sleep = _limit.sleep  # type: ignore[assignment]
 
 
+def restart() -> None:
+    """Within a run: what follows has the whole limit again."""
+    if _limit and not _limit.error and _limit.deadline < math.inf:
+        _limit.start()
+
+
 @contextmanager
 def one_run(at_most: float = math.inf) -> Iterator[None]:
     """What a reader starts with one press, which has the whole limit to itself."""
     if not (limit := _limit):
         yield
         return
-    limit.emit({"started": True})
-    limit.error, limit.deadline = None, monotonic() + min(limit.seconds, at_most)
+    limit.error, limit.allowed = None, min(limit.seconds, at_most)
+    limit.start()
     try:
         yield
     finally:

@@ -9,6 +9,7 @@ from tierbook.kernel.errors import describe
 from tierbook.kernel.formatting import format_value
 from tierbook.kernel.isolation.chance import seeded
 from tierbook.kernel.noise import looks_like_noise
+from tierbook.kernel.plain_data import NotPlain, as_source
 from tierbook.kernel.prose_setup import set_up
 from tierbook.kernel.protocol import Emit, Json
 from tierbook.kernel.time_limit import OutOfTime, one_run
@@ -18,18 +19,35 @@ CONVERSIONS = {"r": repr, "s": str, "a": ascii}
 
 
 def evaluate(request: Json, emit: Emit) -> Json:
-    """Each of `values` (role, conversion, spec) as text, or its error, so that one run finds them all."""
+    """Each of `values` (role, conversion, spec) as text, or its error, so that one run finds them all.
+
+    The names in `wanted` come back as plain `data`.
+    """
     with seeded(0):
-        namespace, changed = set_up(request)
+        namespace, changed, build_names = set_up(request)
         variables = summarise(namespace)
+        data = {name: _as_data(namespace[name]) for name in request.get("wanted", ()) if name in build_names}
         values = {value[0]: show(request, namespace, *value) for value in request["values"]}
     return {
-        "values": values,
+        **with_prose(values),
         "names": public_names(namespace),
         "changed": changed,
         "variables": variables,
-        "prose": {role: value.pop("compared") for role, value in values.items() if "text" in value},
+        "data": data,
     }
+
+
+def with_prose(values: Json) -> Json:
+    """The `values`, and the `prose` that the two Pythons compare."""
+    prose = {role: value.pop("compared") for role, value in values.items() if "text" in value}
+    return {"values": values, "prose": prose}
+
+
+def _as_data(value: object) -> Json:
+    try:
+        return {"source": as_source(value)}
+    except NotPlain as reason:
+        return {"refusal": str(reason)}
 
 
 def public_names(namespace: Namespace) -> list[str]:
@@ -51,7 +69,8 @@ def show(request: Json, namespace: Namespace, role: str, conversion: str, spec: 
 
 
 def noise_test(request: Json, expression: str) -> Callable[[float], bool]:
-    return partial(looks_like_noise, sources=[*request["setup"], *request.get("cells", ()), expression])
+    cells = (cell["source"] for cell in request.get("cells") or request.get("above", ()))
+    return partial(looks_like_noise, sources=[*request["setup"], *cells, expression])
 
 
 def unrounded(value: object, text: str) -> str:

@@ -50,7 +50,13 @@ def _build_and_stamp(config_file: Path, site_dir: Path | None, strict: bool, sta
         settings, pythons = site.settings, site.compiler.pythons
         # The readers' Python has only files of these inputs, so its facts need no note.
         if pythons.authors.is_repeatable() and pythons.readers.is_repeatable():
-            inputs = (settings.docs, settings.sources, settings.figures, *settings.modules)
+            inputs = (
+                settings.docs,
+                settings.sources,
+                settings.figures,
+                *settings.modules,
+                *settings.wheel_places(),
+            )
             stamp.write(inputs, Path(site.config.site_dir), pythons.authors.facts())
     return site is not None
 

@@ -18,7 +18,9 @@ from tierbook.mkdocs.chapters import find_chapters
 from tierbook.syntax.notebooks.cells import Notebook, read_notebook
 from tierbook.syntax.notebooks.page import Preferences, as_page
 
-OUR_SYNTAX = re.compile(r"\[S:|\{= |\]\((?:term|precise):|^(?:question|chapter):|^/// *(?:try|figure)", re.M)
+OUR_SYNTAX = re.compile(
+    r"\[S:|\{= |\]\((?:term|precise):|^(?:question|chapter|lab):|^/// *(?:try|figure)", re.M
+)
 
 
 class NotebookFile(File):

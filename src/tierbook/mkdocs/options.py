@@ -47,6 +47,7 @@ def read_settings(options: Options, config: MkDocsConfig, root: Path, file: Conf
         reader_time_limit=_seconds(options, "reader_time_limit", file),
         typeset_maths=not any("arithmatex" in str(name).lower() for name in config.markdown_extensions),
         offline=options.offline,
+        site_url=config.site_url or "",
         all_pages=options.all_pages,
     )
 

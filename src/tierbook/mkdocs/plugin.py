@@ -173,7 +173,9 @@ class TierbookPlugin(BasePlugin[Options]):
             # The modules as listed, since the settings leave out one that is missing.
             modules = (settings.root / entry for entry in self.config.modules)
             trees = {settings.docs, settings.figures, *settings.modules, *modules}
-            self.watcher.follow(trees, {settings.sources, *authors.python.inputs(authors.facts())})
+            self.watcher.follow(
+                trees, {settings.sources, *settings.wheel_places(), *authors.python.inputs(authors.facts())}
+            )
 
     # Before search (0). With no other plugin to wait for it, a page is filled only now, so that one core
     # writes pages while another still proves the code of later ones.

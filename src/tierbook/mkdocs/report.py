@@ -52,6 +52,9 @@ class Progress:
         self.last = time.monotonic()
 
     def __call__(self, done: int, total: int, title: str) -> None:
-        if time.monotonic() - self.last > 2:
+        """With no total, `title` is a slow step of its own, which is always told."""
+        if not total:
+            log.info(f"Preparing the readers' Python: {title}")
+        elif time.monotonic() - self.last > 2:
             self.last = time.monotonic()
             log.info(f"{self.activity}: {done} of {total} ({title.replace(':', ', line ')})")

@@ -53,7 +53,7 @@ class Stamp:
         day = os.environ.get("SOURCE_DATE_EPOCH") or time.strftime("%F", time.gmtime())
         # Any word of mkdocs.yml may be the name of a variable that `!ENV` reads.
         words = re.findall(r"\w+", self.config_file.read_text("utf-8", "replace"))
-        variables = [os.environ.get(word) for word in words]
+        variables = [os.environ.get(word) for word in (*words, "TIERBOOK_WHEELS")]
         return digest(ascii((installation.quick_fingerprint(), day, variables, files)).encode())
 
 

@@ -12,7 +12,8 @@ from tierbook.syntax.page.html import tag
 
 FOR_SCREENS = """
     script, [hidden], .headerlink, .tb-tabs, .tb-step, .tb-overview, .tb-controls, .tb-feedback,
-    .tb-figure__code, .tb-figure__download, .tb-notebook-download, .tb-explore__room, .tb-explore__foot,
+    .tb-figure__code, .tb-figure__download, .tb-notebook-download, .tb-lab,
+    .tb-explore__room, .tb-explore__foot,
     [data-tb-progress-tools]
 """
 

@@ -1,14 +1,11 @@
-"""Zip files that are the same bytes on every build."""
+"""The archives of the readers' Python, as the manifest names and describes them."""
 
 import zlib
-from collections.abc import Mapping
 from io import BytesIO
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile
 
 from tierbook.hashing import hashed_name
-
-UNIX = 3
 
 
 def archive_name(stem: str, data: bytes) -> str:
@@ -18,16 +15,6 @@ def archive_name(stem: str, data: bytes) -> str:
 
 def gzipped(data: bytes, level: int = 6) -> bytes:
     return zlib.compress(data, level, wbits=31)  # The gzip module's header differs between Pythons.
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    out = BytesIO()
-    with ZipFile(out, "w") as archive:
-        for path, data in sorted(files.items()):
-            entry = ZipInfo(path)
-            entry.create_system = UNIX
-            archive.writestr(entry, data, ZIP_DEFLATED)
-    return out.getvalue()
 
 
 def describe_archive(name: str, data: bytes, folder: str) -> dict[str, Any]:

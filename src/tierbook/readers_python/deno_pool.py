@@ -42,6 +42,8 @@ class ReadersPython:
         return f"{self._pack.installation} {self._settings.reader_time_limit}".encode()
 
     def state(self, kind: Kind, subject: str) -> str:
+        if kind == "layer":
+            return str(self._pack.manifest["layers"].get(subject, {}).get("image"))
         if kind == "listed":
             return digest(ascii(sorted(self._listings.get(subject, ()))).encode())
         return self._pack.versions.get(subject, "folder" if subject in self._listings else "absent")
@@ -74,7 +76,9 @@ class ReadersPython:
 
     def _read(self, reply: Json) -> Record:
         uses = reply.get("uses", ())
-        facts = frozenset((use, path, self.state(use, path)) for use, path in uses if use != "opened")
+        facts = frozenset(
+            (use, path, self.state(use, path)) for use, path in uses if use not in ("opened", "unpacked")
+        )
         opened = sorted({*(path for use, path in uses if use == "opened"), *reply.get("code_files", ())})
         data, modules = (
             tuple(path.removeprefix(f"{top}/") for path in opened if path.startswith(f"{top}/"))
@@ -82,9 +86,9 @@ class ReadersPython:
         )
         if error := reply["result"].get("error"):
             error["frames"] = self._authors_frames(error["frames"])
-        outcome = Outcome(
-            None if error else reply["result"], error, data, modules, reply.get("read_time", False)
-        )
+        archives = tuple(sorted(file for use, file in uses if use == "unpacked"))
+        value = None if error else reply["result"]
+        outcome = Outcome(value, error, data, modules, reply.get("read_time", False), archives)
         is_as_packed = all(
             size_and_version(self._pack.data_files[path])[1] == self._pack.versions[f"{DOCS}/{path}"]
             for path in data

@@ -24,6 +24,22 @@ from tierbook.readers_python.pack import ASSETS, Pack
 STACK = 490  # kilobytes: just under that of Chromium's workers, the smallest among the browsers
 START_LIMIT = 120  # seconds
 GRACE = 2  # seconds that a run has to report its own time-out, before it is killed
+QUIET = {"DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+
+
+def _command(script: str) -> list[str | Path]:
+    flags = ["--quiet", "--no-config", "--no-prompt", "--allow-read", f"--v8-flags=--stack-size={STACK}"]
+    return [find_deno_bin(), "run", *flags, ASSETS / script]
+
+
+def run_deno_once(script: str, request: Json, seconds: float) -> bytes | None:
+    """What the script writes, or None if it fails."""
+    with suppress(OSError, subprocess.SubprocessError):
+        given, environment = json.dumps(request).encode(), os.environ | QUIET
+        return subprocess.check_output(
+            _command(script), input=given, env=environment, timeout=seconds, stderr=subprocess.DEVNULL
+        )
+    return None
 
 
 def run_requests(settings: Settings, pack: Pack, requests: Sequence[Json]) -> list[Json]:
@@ -44,7 +60,8 @@ class Headless:
         """What `kernel/headless.py` gives, with the `uses` that it made of files."""
         if failure := self.start(pack):
             return {"result": {"error": failure}}
-        self._send(json.dumps({"action": "headless.run", "request": request, "seconds": seconds}))
+        run = {"action": "headless.run", "request": request, "seconds": seconds}
+        self._send(json.dumps([request.get("layers", ""), json.dumps(run)]))
         error = None
         for kind, message in self._messages(seconds + GRACE):
             if kind == "reply":
@@ -69,7 +86,7 @@ class Headless:
         except OSError as error:
             self._log.append(str(error))
         else:
-            self._send(f"site {json.dumps(_site(pack))}")
+            self._send(f"site {json.dumps(site_files(pack))}")
             if any(kind == "ready" for kind, _ in self._messages(START_LIMIT)):
                 self._site = pack.python
                 return None
@@ -90,13 +107,12 @@ class Headless:
                 cast(IO[bytes], process.stdin).close()
 
     def _launch(self) -> subprocess.Popen[bytes]:
-        flags = ["--quiet", "--no-config", "--no-prompt", "--allow-read", f"--v8-flags=--stack-size={STACK}"]
         process = subprocess.Popen(
-            [find_deno_bin(), "run", *flags, ASSETS / "headless.js"],
+            _command("headless.js"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env={**os.environ, "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"},
+            env=os.environ | QUIET,
         )
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         Thread(target=_read_lines, args=(process.stdout, self._lines), daemon=True).start()
@@ -131,7 +147,8 @@ def _read_lines(pipe: IO[bytes], lines: SimpleQueue[bytes]) -> None:
     lines.put(b"")
 
 
-def _site(pack: Pack) -> Json:
+def site_files(pack: Pack) -> Json:
+    """As web/python/local-site.ts reads it."""
     files = {path.rpartition("/")[2]: content for path, content in pack.files.items()}
     return {
         "manifest": pack.manifest,

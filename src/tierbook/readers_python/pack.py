@@ -9,16 +9,27 @@ from typing import Any
 
 from tierbook.course.settings import SITE_FOLDER, Settings
 from tierbook.filesystem import file_state
-from tierbook.hashing import digest, file_digest
+from tierbook.hashing import digest, file_digest, hashed_name
 from tierbook.kernel.host import MODULES
-from tierbook.readers_python.archives import archive_name, describe_archive, gzipped, zipped
+from tierbook.readers_python.archives import archive_name, describe_archive, gzipped
 from tierbook.readers_python.modules import course_files, kernel_files, kernel_version
 from tierbook.readers_python.target import LIBRARY
+from tierbook.zipping import zipped
 
 ASSETS = Path(__file__).parents[1] / "assets"
 SITE_PACKAGES = f"{LIBRARY}/site-packages"
 DOCS = "/docs"
-Package = tuple[Path, dict[str, Any]]  # an archive's file, and its entry in the manifest
+
+
+@dataclass(frozen=True)
+class Package:
+    folder: Path  # of its archives
+    name: str
+    version: str
+    imports: list[str]  # its top-level modules
+    needs: list[str]
+    archives: list[dict[str, Any]]  # their entries in the manifest
+    licences: str
 
 
 @dataclass
@@ -32,7 +43,12 @@ class Pack:
     data_files: Mapping[str, Path] = field(default_factory=dict)  # Python fetches these from their own place
     manifest: dict[str, Any] = field(default_factory=dict)
     versions: Mapping[str, str] = field(default_factory=dict)  # of the course's files, by their path there
-    installation: str = ""  # names all of that Python but those files
+    installation: str = ""  # names all of that Python but those files and the layers
+    unfetched: Mapping[str, str] = field(default_factory=dict)  # modules whose package did not come, and why
+    layer_names: Mapping[str, str] = field(default_factory=dict)  # the last of each page's layers
+
+    def add(self, paths: Iterable[Path]) -> None:
+        self.files |= published(paths)
 
 
 def web_pack() -> Pack:
@@ -51,7 +67,8 @@ def python_pack(
     settings: Settings,
     data_files: Mapping[str, Path],
     opened: Container[str] | None,
-    packages: Sequence[Package],
+    packages: Sequence[Package] = (),
+    layers: Mapping[str, Any] = {},
 ) -> Pack:
     result, runtime = web_pack(), read_runtime()
 
@@ -60,7 +77,7 @@ def python_pack(
         result.files[f"{SITE_FOLDER}/{name}"] = data
         return name
 
-    result.files |= published((ASSETS / "python").glob("*.bin"))
+    result.add((ASSETS / "python").glob("*.bin"))
     archives: list[dict[str, Any]] = runtime["manifest"]["archives"]
     built_in = {"tierbook", *runtime["builtins"], *top_level_modules(archives)}
 
@@ -70,13 +87,26 @@ def python_pack(
         if files:
             data = zipped_once(tuple(files.items()))
             archives.append({**describe_archive(add(stem, data), data, folder), "eager": True})
-    result.files |= published(path for path, _ in packages)
-    archives += [archive for _, archive in packages]
+    for package in packages:
+        result.add(package.folder / archive["file"] for archive in package.archives)
+        archives += package.archives
+    result.add(packages[0].folder / file for layer in layers.values() for file in layer.get("sizes", ()))
+    if packages:
+        notices = _licences(packages)
+        result.files[f"{SITE_FOLDER}/{hashed_name('package-licences.txt', notices)}"] = notices
 
     # A course's module may import a large package, which waits until a page asks for it.
-    warm = [] if settings.packages else [module.stem for module in settings.modules]
+    warm = [] if packages else [module.stem for module in settings.modules]
     data_versions = {path: size_and_version(file) for path, file in sorted(data_files.items())}
-    own = {"data": data_versions, "kernel": kernel_version(kernel), "warm": warm}
+    own: dict[str, Any] = {
+        "data": data_versions,
+        "kernel": kernel_version(kernel),
+        "warm": warm,
+        "layers": dict(layers),
+    }
+    own["packages"] = {
+        package.name: {"imports": package.imports, "needs": package.needs} for package in packages
+    }
     result.manifest = runtime["manifest"] | own
     manifest = json.dumps(result.manifest, separators=(",", ":"))
     result.python = f"{SITE_FOLDER}/{add('manifest', gzipped(manifest.encode()))}"
@@ -89,6 +119,13 @@ def python_pack(
     described = [libraries, result.manifest["image"], [module.name for module in settings.modules]]
     result.installation = digest(json.dumps(described).encode() + (ASSETS / "headless.js").read_bytes())
     return result
+
+
+def _licences(packages: Sequence[Package]) -> bytes:
+    sections = (f"{'=' * 79}\n{each.name} {each.version}\n\n{each.licences}\n" for each in packages)
+    return "\n".join(
+        ["The packages that this course adds to its Python, with their licences.\n", *sections]
+    ).encode()
 
 
 def published(paths: Iterable[Path]) -> dict[str, Path | bytes]:

@@ -12,8 +12,8 @@ from support.courses import REPOSITORY
 
 from tierbook.authors_python.figures.excerpt import excerpt
 from tierbook.authors_python.installation import HOUSE_STYLE
-from tierbook.authors_python.svg import colours, markup
-from tierbook.authors_python.svg.drawing import draw
+from tierbook.kernel.drawing import colours, markup
+from tierbook.kernel.drawing.drawing import draw
 
 SVG = "{http://www.w3.org/2000/svg}"
 

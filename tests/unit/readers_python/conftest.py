@@ -34,16 +34,17 @@ class Runtime:
             typeset_maths=True,
         )
 
-    def pack(self, **options):
+    def pack(self, imports=(), **options):
         docs = self.root / "docs"
         data = {path.relative_to(docs).as_posix(): path for path in docs.rglob("*") if path.is_file()}
-        return pack(self.settings(**options), data, with_python=True, opened=["model/k.txt"])
+        return pack(self.settings(**options), data, ["model/k.txt"], {"page": imports})
 
-    def run(self, *programs, **options):
+    def run(self, *programs, imports=(), **options):
         """For each program, the text of its variable `result`, or the type of its error."""
         ask = {"action": "values.evaluate", "code": {"it": "str(result)"}, "values": [["it", "", ""]]}
-        requests = [{**ask, "setup": [program]} for program in programs]
-        responses = run_requests(self.settings(**options), self.pack(**options), requests)
+        packed = self.pack(imports, **options)
+        requests = [{**ask, "setup": [each], "layers": packed.layer_names.get("page", "")} for each in programs]
+        responses = run_requests(self.settings(**options), packed, requests)
         return [
             response["error"]["type"] if "error" in response else response["values"]["it"]["text"]
             for response in responses

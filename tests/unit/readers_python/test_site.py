@@ -7,8 +7,7 @@ from zipfile import ZipFile
 
 from support.courses import REPOSITORY
 
-from tierbook.readers_python.pack import ASSETS
-from tierbook.readers_python.site import pack
+from tierbook.readers_python.pack import ASSETS, web_pack
 
 
 def contents(packed):
@@ -19,7 +18,7 @@ def contents(packed):
 
 
 def test_a_site_without_python_carries_none(runtime):
-    packed = pack(runtime.settings(), {}, with_python=False)
+    packed = web_pack()
     assert packed.python is None
     assert {packed.script, packed.stylesheet} <= packed.files.keys()
     assert not [path for path in packed.files if path.endswith(".bin")]
@@ -77,7 +76,7 @@ def test_no_file_holds_a_path_of_this_machine(runtime):
 
 
 def test_every_site_carries_the_licences(runtime):
-    files = contents(pack(runtime.settings(), {}, with_python=False))
+    files = contents(web_pack())
     [text] = [data.decode() for path, data in files.items() if "/licences-" in path]
     notices = [
         "Mozilla Public License",

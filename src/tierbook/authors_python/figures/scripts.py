@@ -13,10 +13,10 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from tierbook.authors_python.figures.excerpt import excerpt
-from tierbook.authors_python.svg.drawing import draw
-from tierbook.authors_python.svg.markup import Drawing
 from tierbook.authors_python.worker.job import JobHost
 from tierbook.course.problems import near_match
+from tierbook.kernel.drawing.drawing import draw
+from tierbook.kernel.drawing.markup import Drawing
 
 Saved = dict[Figure, list[Drawing]]  # each different look that a figure had when it was saved
 

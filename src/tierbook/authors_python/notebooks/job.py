@@ -1,14 +1,19 @@
-"""The job that runs a notebook from top to bottom."""
+"""The job that runs a notebook, or a page's `show` cells, from top to bottom."""
 
 import json
 import re
+from functools import cache
 from typing import Any
 
 from tierbook.authors_python.notebooks import shell
 from tierbook.authors_python.notebooks.export import Json, export
-from tierbook.authors_python.notebooks.values import NotebookValues
 from tierbook.authors_python.worker.job import JobHost
+from tierbook.kernel import display
+from tierbook.kernel.code import Namespace
 from tierbook.kernel.errors import describe
+from tierbook.kernel.isolation.chance import seeded
+from tierbook.kernel.placed_values import PlacedValues
+from tierbook.kernel.prose_setup import set_up
 
 # A home folder on Windows, macOS or Linux, as JSON spells it.
 HOME = re.compile(
@@ -19,8 +24,18 @@ HOME = re.compile(
 def run(payload: dict[str, Any]) -> dict[str, Any]:
     """Give `cells` as the page shows them, and the page's `values`, each as it is at its place."""
     job_host = JobHost.current
-    request = payload["values"] | {"cells": [cell["source"] for cell in payload["cells"]]}
-    values = NotebookValues(request, shell.start().user_ns)
+    request, variables = payload["values"] | {"cells": payload["cells"]}, shell.start().user_ns
+
+    @cache
+    def setup() -> Namespace:
+        with seeded(0):
+            return set_up(request).namespace
+
+    if payload["starts_from_setup"]:
+        set_up(request, variables)
+        display.take_open_figures()
+    values = PlacedValues(request, lambda: {**({} if payload["starts_from_setup"] else setup()), **variables})
+    opened = {}
     cells: list[Json] = []
     cut = []
     for cell in payload["cells"]:
@@ -29,10 +44,15 @@ def run(payload: dict[str, Any]) -> dict[str, Any]:
         role, tags, outputs = cell["role"], cell["tags"], cell["saved_outputs"]
         if outputs is None:
             job_host.restart_clock()
+            job_host.recorder.opened.clear()
             with job_host.keeping_writes():
                 outputs, error = shell.run_cell(cell["source"], role, cell["alt"])
-            if error and "raises-exception" not in tags:
+            opened[role] = sorted(job_host.recorder.opened)
+            if error and "raises-exception" not in tags and type(error).__name__ != cell["raises"]:
                 return {"error": _at_cell(error, role)}
+            if cell["raises"] and not error:
+                message = f"this cell is marked raises={cell['raises']}, but it runs without an error"
+                return {"error": {**_at_cell(ValueError(message), role), "type": ""}}
             if error:
                 outputs.append({"output_type": "error", "ename": type(error).__name__, "evalue": str(error)})
             if shell.RECORDER.printed > shell.MOST_CHARACTERS and "remove-output" not in tags:
@@ -44,7 +64,7 @@ def run(payload: dict[str, Any]) -> dict[str, Any]:
     response = values.finish()
     with job_host.uses.paused():  # nbconvert looks through the user's home for settings that we do not use
         shown = export(cells, payload["show_input"], payload["no_input"])
-    return {**response, "cells": shown, "cut": cut}
+    return {**response, "cells": shown, "cut": cut, "opened": opened}
 
 
 def _without_homes(outputs: list[Json], source: str) -> list[Json]:

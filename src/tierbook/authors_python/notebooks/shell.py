@@ -12,12 +12,12 @@ from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
-from matplotlib import pyplot
 from matplotlib.figure import Figure
 from traitlets.config import Config
 
-from tierbook.authors_python.svg.drawing import picture
-from tierbook.kernel.plot import capture
+from tierbook.kernel import display
+from tierbook.kernel.drawing.drawing import picture
+from tierbook.kernel.plot.figure import Plot
 
 Json = dict[str, Any]
 MOST_CHARACTERS = 50_000  # that one cell prints; the rest is cut
@@ -33,6 +33,7 @@ class Recorder:
     def begin(self, role: str, alt: str) -> None:
         self.role, self._alt = role, alt
         self.outputs: list[Json] = []
+        self.last_plots: list[Figure | Plot] = []
         self.printed = 0
         self.error: BaseException | None = None
         self._clears_next = False
@@ -57,12 +58,15 @@ class Recorder:
         if name:
             self._displays.setdefault(name, []).append(self.outputs[-1])
 
-    def draw(self, figure: Figure) -> str:
-        return picture(figure, f"{self.role} {len(self.outputs)}", self._alt)
+    def draw(self, plot: Figure | Plot) -> str:
+        return plot.html(self._alt) if isinstance(plot, Plot) else picture(plot, self.role, self._alt)
 
-    def show_plots(self, *arguments: Any, **options: Any) -> None:
-        for html in capture.collect(self.draw):
-            self.display({"text/html": html}, {})
+    def show_plots(self) -> None:
+        """At a cell's end: the figures that are still open, and the plot that its last value belongs to."""
+        for plot in dict.fromkeys([*display.take_open_figures(), *self.last_plots]):
+            html = self.draw(plot)
+            if html and not any(output.get("data", {}).get("text/html") == html for output in self.outputs):
+                self.display({"text/html": html}, {})
 
 
 RECORDER = Recorder()
@@ -101,7 +105,10 @@ class _LastValue(DisplayHook):
         """The page has no prompts."""
 
     def compute_format_data(self, result: object) -> Any:
-        return ({}, {}) if capture.show_if_plot(result) else super().compute_format_data(result)  # type: ignore[no-untyped-call]
+        if plot := result if isinstance(result, Plot) else display.figure_of(result):
+            RECORDER.last_plots.append(plot)
+            return {}, {}
+        return super().compute_format_data(result)  # type: ignore[no-untyped-call]
 
     def write_format_data(self, format_dict: Json, md_dict: Json | None = None) -> None:
         RECORDER.display(format_dict, md_dict or {})
@@ -136,8 +143,8 @@ def start() -> Any:
             system_raise_on_error=True,
         )
     formatter: Any = shell.display_formatter
-    formatter.formatters["text/html"].for_type(Figure, RECORDER.draw)
-    pyplot.show = RECORDER.show_plots
+    for kind in (Figure, Plot):
+        formatter.formatters["text/html"].for_type(kind, RECORDER.draw)
     # The usual form names a file of the author's machine.
     warnings.formatwarning = lambda message, category, *place, **line: f"{category.__name__}: {message}\n"
     return shell

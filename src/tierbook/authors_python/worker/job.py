@@ -60,11 +60,6 @@ class JobHost(host.Host):
         if self._private:
             self._private.enter(owner)
 
-    def draw(self, figure: Any) -> str:
-        from tierbook.authors_python.svg.drawing import picture  # Few jobs need matplotlib.
-
-        return picture(figure)
-
     def keeping_writes(self) -> AbstractContextManager[None]:
         return self._private.keeping_writes() if self._private else nullcontext()
 
@@ -77,7 +72,7 @@ class JobHost(host.Host):
         self._start_watchdog()
         gc.set_threshold(50_000)
         gc.enable()
-        recorder = FactRecorder(self.course, self._environment, self._say)
+        recorder = self.recorder = FactRecorder(self.course, self._environment, self._say)
         try:
             function, payload, files = json.loads(job)
             module, name = function.split(":")
@@ -103,7 +98,6 @@ class JobHost(host.Host):
         return f"{json.dumps(['result', self._machine_paths.hide(result)])}\n".encode()
 
     def restart_clock(self) -> None:
-        """Allow the whole time limit again."""
         os.write(self._heartbeat, b".")
         self._start_watchdog()
 

@@ -30,6 +30,7 @@ _COMMON = (
     "html",
     "encodings.utf_8_sig",
 )
+_WITH_MATPLOTLIB = ("tierbook.kernel.drawing", "tierbook.kernel.matplotlib")  # which few jobs need
 _GRACE = 2.0  # seconds that a job has to report its own time-out, before it is killed
 
 
@@ -58,7 +59,8 @@ def main(mode: str, preload: str, cores: str) -> NoReturn:
 
 def _warm(preload: str) -> None:
     kernel = import_module("tierbook.kernel")
-    actions = [module.name for module in pkgutil.walk_packages(kernel.__path__, "tierbook.kernel.")]
+    modules = pkgutil.walk_packages(kernel.__path__, "tierbook.kernel.")
+    actions = [name for _, name, _ in modules if not name.startswith(_WITH_MATPLOTLIB)]
     for name in (*_COMMON, *actions):
         with suppress(Exception):  # a job that needs the module reports what is wrong with it
             import_module(name)

@@ -24,6 +24,7 @@ class FactRecorder:
         self._course, self._environment, self._say = course, environment, say
         self._root = f"{course.root}{os.sep}"
         self._stamps: dict[tuple[Kind, str], object] = {}
+        self.opened: set[str] = set()  # the course's own files that were read, for a notebook's download
         self._made: set[str] = set()
         self._updated: set[str] = set()
         self._unseen: set[str] = set()
@@ -40,6 +41,13 @@ class FactRecorder:
         if use in ("update", "database"):
             self._updated.add(path)
         kind = _KINDS.get(use, "content")
+        if (
+            kind == "content"
+            and path.startswith(self._root)
+            and path not in self._made
+            and Path(path).is_file()
+        ):
+            self.opened.add(self._subjects(kind, path)[0])
         is_temporary = not path.startswith(self._root) and str(Path(path).parent) in self._made
         if (kind, path) not in self._stamps and path not in self._made and not is_temporary:
             self._stamps[kind, path] = (file_state(path),) if kind == "content" else None

@@ -11,8 +11,7 @@ from tierbook.kernel.protocol import Json
 
 MOST_FRAMES = 8
 LONGEST_MESSAGE = 2000
-# A missing module with one of these names has been spelt rightly.
-KNOWN = {*sys.stdlib_module_names, "matplotlib", "pandas", "scipy", "sklearn", "sympy", "pygame", "requests"}
+OTHER_CODE = ("<cell ", "<part ")  # that the reader can edit too
 
 # The first row whose class is among the error's, and whose pattern is in its message, names the words.
 ADVICE = (
@@ -50,8 +49,9 @@ ADVICE = (
 
 
 def explain(error: BaseException, role: str, namespace: Namespace) -> Json:
-    described = describe(error)
-    frames = [frame for frame in described["frames"] if frame["file"] == f"<{role}>"]
+    described, own = describe(error), f"<{role}>"
+    frames = [frame for frame in described["frames"] if frame["file"].startswith((own, *OTHER_CODE))]
+    lines = [frame["line"] for frame in frames if frame["file"] == own]
     frames = [frame for frame, _ in groupby(frames)][-MOST_FRAMES:]
     message = described["message"][:LONGEST_MESSAGE]
     kinds = {kind.__name__ for kind in type(error).__mro__}
@@ -59,22 +59,35 @@ def explain(error: BaseException, role: str, namespace: Namespace) -> Json:
     values: dict[str, str] = {}
     if advice == "name" and (meant := _meant(getattr(error, "name", None) or "", namespace)):
         advice, values = "spelling", {"name": meant}
-    if advice == "module" and (module := (getattr(error, "name", None) or "").partition(".")[0]) in KNOWN:
-        advice, values = "lacking", {"name": module}
+    if advice == "syntax" and frames and frames[-1]["text"].startswith(("%", "!")):
+        advice = "magic"
+    if advice != "zones" and (module := described.get("lacking")):
+        meant = None if module in sys.stdlib_module_names else _meant_module(module)
+        advice, values = ("module_spelling", {"name": meant}) if meant else ("lacking", {"name": module})
     if advice == "zones":
         message = message.partition(". \\n")[0].lstrip("\"'")  # Pyodide's own advice does not work here.
     summary = f"{described['type']}: {message}" if message else described["type"]
     return {
         "type": described["type"],
-        "traceback": "".join(map(_place, frames)) + summary,
-        "line": frames[-1]["line"] if frames else None,
+        "traceback": "".join(_place(frame, own) for frame in frames) + summary,
+        "line": lines[-1] if lines else None,
         "advice": advice and {"key": f"advice.{advice}", "values": values},
     }
 
 
-def _place(frame: Frame) -> str:
+def _place(frame: Frame, own: str) -> str:
+    home = "" if frame["file"] == own else f"{frame['file'][1:-1]}, "
     function = f", in {frame['function']}" if frame["function"] not in ("", "<module>") else ""
-    return f"line {frame['line']}{function}\n    {frame['text'][:200]}\n"
+    return f"{home}line {frame['line']}{function}\n    {frame['text'][:200]}\n"
+
+
+def _meant_module(name: str) -> str | None:
+    from difflib import get_close_matches
+    from pathlib import Path
+
+    folders = (Path(folder) for folder in sys.path if folder and Path(folder).is_dir())
+    known = {path.name.partition(".")[0] for folder in folders for path in folder.iterdir()}
+    return next(iter(get_close_matches(name[:100], known - {name}, n=1, cutoff=0.8)), None)
 
 
 def _meant(name: str, namespace: Namespace) -> str | None:

@@ -5,7 +5,9 @@ from typing import Any
 
 from tierbook.kernel.code import run
 from tierbook.kernel.formatting import format_value, plain
+from tierbook.kernel.grading.earlier_parts import earlier_parts
 from tierbook.kernel.grading.tolerance import Tolerance, as_whole
+from tierbook.kernel.plain_data import define
 from tierbook.kernel.protocol import Json
 from tierbook.kernel.session import Session
 
@@ -19,6 +21,9 @@ class NotANumber(Exception):
 def work_out(session: Session) -> list[float]:
     """The answer, then each known mistake. A mistake may use the prediction's variables."""
     namespace = session.set_up()
+    namespace |= define(session.request.get("data", {})) | namespace
+    for part in earlier_parts(session.request, "\n".join(session.code.values()), namespace):
+        session.run_unseen(part["source"], part["role"], part["replies"])
     roles = ["predict", *(f"mistake {number}" for number in range(1, len(session.code)))]
     return [_number(run(session.code[role], role, namespace), role) for role in roles]
 

@@ -2,20 +2,24 @@
 
 import builtins
 import sys
+from collections.abc import Collection
+from contextlib import suppress
+from types import FunctionType
 from typing import Any
 
-from tierbook.kernel.code import Namespace, run
+from tierbook.kernel import display
+from tierbook.kernel.code import Namespace, hides_its_value, run
 from tierbook.kernel.console import AwaitingInput
-from tierbook.kernel.formatting import plain
 from tierbook.kernel.grading.advice import explain
 from tierbook.kernel.grading.checks import Checks, Scope
+from tierbook.kernel.grading.earlier_parts import earlier_parts
 from tierbook.kernel.isolation.modules import RestoredBuiltins
 from tierbook.kernel.protocol import Json
 from tierbook.kernel.session import Session
 
 
 def run_program(session: Session, source: str, role: str) -> Json:
-    """What the program printed and plotted, with `raised` if it failed or `asks` if it waits for input."""
+    """What the program showed, with `raised` if it failed or `asks` if it waits for input."""
     namespace = session.set_up()
     return {**_execute(session, source, role, namespace), **session.shown()}
 
@@ -28,41 +32,77 @@ def grade_program(session: Session, source: str, role: str, kept: list[str] | No
     """
     checks = Checks(session.code["check"])
     pristine = {**vars(builtins)}
-    if any(name not in pristine for name in kept or ()):
+    is_in_lab = session.request.get("resumes") or session.request.get("above")
+    if not is_in_lab and any(name not in pristine for name in kept or ()):
         pristine.update(session.set_up())
     namespace = session.set_up()
+    if is_in_lab:
+        pristine.update(_copied(namespace, kept or ()))
     own = {name: pristine[name] for name in kept or () if name in pristine}
     ending = _execute(session, source, role, namespace)
-    shown = session.shown()
     failures: list[Json] = []
     if not ending:
         scope = namespace if kept is None else Scope(own, namespace)
-        if "printed" not in namespace:
-            scope["printed"] = session.console.printed
+        scope.update({name: value for name, value in _results(session).items() if name not in namespace})
         try:
             run(session.request.get("borrowed", ""), "borrowed", scope)
             failures = checks.run(scope, role)
         except BaseException as error:
             ending = _ending(session, error, role, namespace)
-        shown |= session.printing()
+        display.take_open_figures()
     if "asks" in ending:
-        return {**ending, **shown}
+        return {**ending, **session.shown()}
     verdict = "error" if ending else "incorrect" if failures else "correct"
-    return {"verdict": verdict, "failures": failures, **ending, **shown}
+    return {"verdict": verdict, "failures": failures, **ending, **session.shown()}
+
+
+def _results(session: Session) -> Namespace:
+    """What checks see of the output. pyplot gets its figures back, so that `plt.gca()` is the reader's."""
+    displayed = session.console.outputs.values
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        for figure in filter(display.is_figure, displayed):
+            with suppress(ValueError):  # pyplot never had it.
+                pyplot.figure(figure)
+    plots = list(filter(display.is_plot, displayed))
+    return {"printed": session.console.printed, "displayed": list(displayed), "plots": plots}
+
+
+def _copied(namespace: Namespace, names: Collection[str]) -> Namespace:
+    """A lab's names for the checks. Its cells may be slow, so they are not run a second time."""
+    from copy import deepcopy
+
+    copy = dict(namespace)
+    for name, value in namespace.items():
+        if isinstance(value, FunctionType) and value.__globals__ is namespace:
+            copy[name] = FunctionType(value.__code__, copy, name, value.__defaults__, value.__closure__)
+            copy[name].__kwdefaults__ = value.__kwdefaults__
+        elif name in names:
+            with suppress(Exception):  # a module, or an open file
+                copy[name] = deepcopy(value)
+    return copy
 
 
 def _execute(session: Session, source: str, role: str, namespace: Namespace) -> Json:
     namespace["__file__"] = f"<{role}>"
+    for part in earlier_parts(session.request, source, namespace):
+        try:
+            session.run_unseen(part["source"], part["role"], part["replies"])
+        except BaseException as error:
+            session.error = error
+            return {"raised": {**explain(error, part["role"], namespace), "line": None, "earlier": True}}
+    value, ending = None, {}
     try:
-        with RestoredBuiltins():
-            value = run(source, role, namespace)
-        _display(session, value)
+        try:
+            with RestoredBuiltins():
+                value = run(source, role, namespace)
+        finally:
+            _show_the_rest(session, None if value is None or hides_its_value(source) else value)
     except SystemExit as leaving:
         if isinstance(leaving.code, str):
             session.console.write(f"{leaving.code}\n")
     except BaseException as error:
-        return _ending(session, error, role, namespace)
-    return {}
+        ending = _ending(session, error, role, namespace)
+    return ending
 
 
 def _ending(session: Session, error: BaseException, role: str, namespace: Namespace) -> Json:
@@ -72,14 +112,9 @@ def _ending(session: Session, error: BaseException, role: str, namespace: Namesp
     return {"raised": explain(error, role, namespace)}
 
 
-def _display(session: Session, value: Any) -> None:
-    """Show a last expression's value, as a notebook would."""
-    if value is None or value is ...:
-        return
-    if session.may_plot():
-        from tierbook.kernel.plot.capture import show_if_plot
-
-        if show_if_plot(value):
-            return
-    numpy = sys.modules.get("numpy")
-    session.console.write(f"{plain(value) if numpy and isinstance(value, numpy.generic) else value!r}\n")
+def _show_the_rest(session: Session, value: Any) -> None:
+    """Show the last expression's value, and the figures that are still open, as a notebook would."""
+    figures, owner = display.take_open_figures(), display.figure_of(value)
+    last = [] if value is None or value is ... or owner else [value]
+    for each in (*last, *dict.fromkeys([*figures, *filter(None, [owner])])):
+        session.console.display_one(each, unless_shown=display.is_plot(each))

@@ -5,7 +5,9 @@ import sys
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+
+from tierbook.kernel.display import BACKEND
 
 
 @contextmanager
@@ -17,10 +19,7 @@ def restored_settings() -> Iterator[None]:
     saved = variables.copy()
     logging = sys.modules.get("logging")
     handlers, level = (logging.root.handlers[:], logging.root.level) if logging else ([], "WARNING")
-    with ExitStack() as stack:
-        stack.enter_context(warnings.catch_warnings())
-        if matplotlib := sys.modules.get("matplotlib"):
-            stack.enter_context(matplotlib.rc_context())
+    with warnings.catch_warnings():
         try:
             yield
         finally:
@@ -32,3 +31,14 @@ def restored_settings() -> Iterator[None]:
                 logging.root.setLevel(level)
             variables.clear()
             variables.update(saved)
+            _restore_libraries()
+
+
+def _restore_libraries() -> None:
+    warnings.simplefilter("ignore")
+    if matplotlib := sys.modules.get("matplotlib"):
+        matplotlib.rc_file_defaults()
+        if (pyplot := sys.modules.get("matplotlib.pyplot")) and pyplot.get_backend() != BACKEND:
+            pyplot.switch_backend(BACKEND)
+    if pandas := sys.modules.get("pandas"):
+        pandas.reset_option("all")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from tierbook.kernel.formatting import format_value
+from tierbook.kernel.formatting import SUPERSCRIPTS, format_value
 from tierbook.kernel.plot.columns import Span, finite, listed
 
 Ticks = list[tuple[float, str]]
@@ -35,6 +35,28 @@ def padded(data: Span | None) -> Span:
     return (0.0 if low == 0 < high else low - room), high + room  # Bars stand on the axis.
 
 
+def log_padded(data: Span | None) -> Span:
+    low, high = (math.log10(end) for end in data or (1, 10))
+    room = (high - low) * 0.06 if high - low > 1e-12 else 0.5
+    return 10 ** max(low - room, -307), 10 ** min(high + room, 307)
+
+
+def log_ticks(ends: Span, most: int) -> Ticks:
+    """Powers of ten, with 2 and 5 times them where there is room."""
+    low, high = (math.log10(end) for end in ends)
+    if high - low < 1:
+        return [tick for tick in round_ticks(ends, most) if tick[0] > 0]
+    stride, digits = math.ceil((high - low) / most), (1, 2, 5) if 3 * (high - low) <= most else (1,)
+    powers = range(math.floor(low / stride) * stride, math.floor(high + 1e-9) + 1, stride)
+    return [(float(f"{digit}e{power}"), _log_label(digit, power)) for power in powers for digit in digits]
+
+
+def _log_label(digit: int, power: int) -> str:
+    if -4 < power < 5:
+        return format_value(float(f"{digit}e{power}"))
+    return f"{digit} × " * (digit > 1) + f"10{str(power).translate(SUPERSCRIPTS)}"
+
+
 def chosen_ticks(given: Any, name: str) -> Ticks:
     if isinstance(given, Mapping):
         return [(finite(at, name), format_value(label)) for at, label in given.items()]
@@ -52,10 +74,11 @@ def round_ticks(ends: Span, most: int) -> Ticks:
     return [(at, format_value(at, spec)) for at in places]
 
 
-def ticks_across(ends: Span) -> Ticks:
+def ticks_across(ends: Span, is_log: bool) -> Ticks:
     """As many ticks as can stand side by side on a phone."""
+    choose = log_ticks if is_log else round_ticks
     for most in (10, 7, 5, 3):
-        ticks = round_ticks(ends, most)
+        ticks = choose(ends, most)
         if len(ticks) * max((len(label) + 1.5 for _, label in ticks), default=0) <= LETTERS_ACROSS:
             return ticks
-    return round_ticks(ends, 2)
+    return choose(ends, 2)

@@ -31,12 +31,17 @@ def marker(shape: int, radius: float) -> str:
 class Canvas:
     """A canvas has equal units across and down, so a square on it is a square on the screen."""
 
-    def __init__(self, x: Span, y: Span, aspect: float) -> None:
-        self.x, self.y = x, y
+    def __init__(self, x: Span, y: Span, aspect: float, logs: tuple[bool, bool] = (False, False)) -> None:
+        """`logs` says which of the axes are logarithmic."""
+        self.x, self.y, self.logs = x, y, logs
         self.height = round(WIDTH / aspect, 1)
 
     def place(self, x: Iterable[float], y: Iterable[float]) -> list[Point]:
         (left, right), (bottom, top) = self.x, self.y
+        if self.logs[0]:
+            left, right, x = _log(left), _log(right), map(_log, x)
+        if self.logs[1]:
+            bottom, top, y = _log(bottom), _log(top), map(_log, y)
         return [
             ((u - left) / (right - left) * WIDTH, (top - v) / (top - bottom) * self.height)
             for u, v in zip(x, y, strict=True)
@@ -137,6 +142,11 @@ class Canvas:
             f'<text class="{classes}" x="{across:g}%" y="{down:g}%" dx="{dx}em" dy="{dy}em" '
             f'text-anchor="{anchor}">{escape(words)}</text>'
         )
+
+
+def _log(value: float) -> float:
+    """Zero and less lie endlessly far down a logarithmic axis."""
+    return -math.inf if value <= 0 else math.log10(value)
 
 
 def polygon(corners: Sequence[Point]) -> str:

@@ -4,13 +4,14 @@ Nothing here knows the screen's size: CSS gives the plot a fixed shape, the draw
 keeps the page's size. So one drawing serves a phone, a desktop and paper, with no script.
 """
 
+import math
 from collections.abc import Callable, Iterable
 from html import escape
 from typing import NamedTuple
 
-from tierbook.kernel.plot.axes import Ticks, extent, padded, round_ticks, ticks_across
+from tierbook.kernel.plot.axes import Ticks, extent, log_padded, log_ticks, padded, round_ticks, ticks_across
 from tierbook.kernel.plot.canvas import WIDTH, Canvas, marker
-from tierbook.kernel.plot.columns import Span
+from tierbook.kernel.plot.columns import Span, evenly
 from tierbook.kernel.plot.styles import Styles, paint
 from tierbook.kernel.svg import alt_text, image_role, path
 
@@ -20,17 +21,25 @@ SWATCHES = {"line": "M0,8H28", "segment": "M14,1V15", "square": "M8,2h12v12H8z"}
 
 
 class Axis:
-    def __init__(self, fixed: Span | None, label: str, ticks: Ticks | None) -> None:
-        self.fixed, self.label, self.ticks = fixed, label, ticks
+    def __init__(self, fixed: Span | None, label: str, ticks: Ticks | None, is_log: bool = False) -> None:
+        self.fixed, self.label, self.ticks, self.is_log = fixed, label, ticks, is_log
         self.data: Span | None = None
 
     def include(self, values: Iterable[float]) -> None:
         if not self.fixed:
+            values = (value for value in values if value > 0) if self.is_log else values
             self.data = extent([*values, *(self.data or ())])
 
     @property
     def range(self) -> Span:
-        return self.fixed or padded(self.data)
+        return self.fixed or (log_padded if self.is_log else padded)(self.data)
+
+    def samples(self, count: int) -> list[float]:
+        """Values that lie evenly along it."""
+        low, high = self.range
+        if not self.is_log:
+            return evenly((low, high), count)
+        return [10**power for power in evenly((math.log10(low), math.log10(high)), count)]
 
 
 class Reading(NamedTuple):
@@ -80,7 +89,7 @@ class Chart:
     def canvas(self) -> Canvas:
         x, y = self.x.range, self.y.range
         if self.aspect:
-            return Canvas(x, y, self.aspect)
+            return Canvas(x, y, self.aspect, (self.x.is_log, self.y.is_log))
         # Equal scales: where that would make a sliver, the short axis grows instead.
         natural = (x[1] - x[0]) / (y[1] - y[0])
         aspect = min(max(natural, 0.75), 3)
@@ -104,12 +113,16 @@ class Chart:
 
     def _ticks_up(self, canvas: Canvas) -> Ticks:
         most = max(3, min(8, round(canvas.height / 110)))
-        return _within(round_ticks(canvas.y, most) if self.y.ticks is None else self.y.ticks, canvas.y)
+        choose = log_ticks if self.y.is_log else round_ticks
+        return _within(
+            choose(canvas.y, most) if self.y.ticks is None else self.y.ticks, canvas.y, self.y.is_log
+        )
 
     def html(self) -> str:
         """The children of a `.tb-plot` grid."""
         canvas = self.canvas()
-        x_ticks = _within(ticks_across(canvas.x) if self.x.ticks is None else self.x.ticks, canvas.x)
+        across = ticks_across(canvas.x, self.x.is_log) if self.x.ticks is None else self.x.ticks
+        x_ticks = _within(across, canvas.x, self.x.is_log)
         y_ticks = self._ticks_up(canvas)
         drawn = {layer: "".join([draw(canvas) for draw in marks]) for layer, marks in self.marks.items()}
         scaled = f'viewBox="0 0 {WIDTH} {canvas.height:g}" preserveAspectRatio="none"'
@@ -144,8 +157,8 @@ def _widened(ends: Span, width: float) -> Span:
     return middle - width / 2, middle + width / 2
 
 
-def _within(ticks: Ticks, ends: Span) -> Ticks:
-    slack = (ends[1] - ends[0]) * 1e-6
+def _within(ticks: Ticks, ends: Span, is_log: bool) -> Ticks:
+    slack = (ends[0] if is_log else ends[1] - ends[0]) * 1e-6
     return [tick for tick in ticks if ends[0] - slack <= tick[0] <= ends[1] + slack]
 
 

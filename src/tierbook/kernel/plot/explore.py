@@ -1,12 +1,14 @@
 """An `explore` block's function, and the action that redraws it in the browser."""
 
 import ast
+import json
 from functools import lru_cache
 from itertools import count
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from tierbook.kernel import host
+from tierbook.kernel.cells_above import run_cells_above
 from tierbook.kernel.code import fresh_namespace, run
 from tierbook.kernel.isolation.chance import seeded
 from tierbook.kernel.isolation.modules import fresh_course_modules
@@ -53,12 +55,15 @@ class Explorable:
 
     _numbers = count()
 
-    def __init__(self, setup: tuple[str, ...], source: str) -> None:
+    def __init__(self, start: str, source: str) -> None:
+        """`start` is the JSON of the `setup` and the cells `above`, as text so that it can be a key."""
+        setup, above = json.loads(start)
         self._workspace = f"{ROLE}-{next(self._numbers)}"
         self._modules: dict[str, ModuleType] = {}
         host.current.enter_workspace(self._workspace)
         with seeded(0), fresh_course_modules(host.current.course_modules, self._modules), one_run():
-            namespace = fresh_namespace(list(setup))
+            namespace = fresh_namespace(setup)
+            run_cells_above(above, namespace)
             run(source, ROLE, namespace)
         definition = last_definition(source)
         function = namespace.get(definition.name) if definition else None
@@ -98,6 +103,10 @@ class Explorable:
         return Scene([plot.chart for plot in plots], values)
 
 
+def start_of(request: Json) -> str:
+    return json.dumps([request["setup"], request.get("above", [])])
+
+
 def last_definition(source: str) -> ast.FunctionDef | None:
     return next((node for node in ast.parse(source).body[::-1] if isinstance(node, ast.FunctionDef)), None)
 
@@ -107,5 +116,5 @@ _loaded = lru_cache(maxsize=32)(Explorable)
 
 
 def redraw(request: Json, emit: Emit) -> Json:
-    explorable = _loaded(tuple(request["setup"]), request["code"][ROLE])
+    explorable = _loaded(start_of(request), request["code"][ROLE])
     return explorable.draw(request["state"]).frame(request["extents"])

@@ -4,11 +4,13 @@ import math
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import pairwise
-from typing import Any, Self
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
+from tierbook.kernel import display
 from tierbook.kernel.formatting import format_value
-from tierbook.kernel.plot import capture
 from tierbook.kernel.plot.axes import chosen_ticks
+from tierbook.kernel.plot.bins import bin_edges, count_in_bins
 from tierbook.kernel.plot.canvas import Canvas
 from tierbook.kernel.plot.chart import Axis, Chart, Reading, readout_html
 from tierbook.kernel.plot.columns import (
@@ -26,6 +28,15 @@ from tierbook.kernel.plot.regions import MOST_CLASSES, find_regions
 from tierbook.kernel.plot.styles import INK, paint
 
 SAMPLES = 241  # of a function, across the plot
+
+
+class Series(NamedTuple):
+    """What one call drew, for an exercise's checks. A line has two of its points."""
+
+    kind: str
+    x: list[float]
+    y: list[float]
+    label: str
 
 
 class Plot:
@@ -47,6 +58,8 @@ class Plot:
         aspect: float | str = 1.4,
         x_ticks: Any = None,
         y_ticks: Any = None,
+        x_scale: str = "linear",
+        y_scale: str = "linear",
     ) -> None:
         if aspect != "equal" and (isinstance(aspect, str) or not 0.5 <= aspect <= 5):
             raise ValueError(f'aspect must be "equal" or a number from 0.5 to 5; got {aspect!r:.40}')
@@ -55,9 +68,21 @@ class Plot:
                 None if ends is None else span(ends, f"the range {name}"),
                 str(label),
                 None if ticks is None else chosen_ticks(ticks, f"{name}_ticks"),
+                scale == "log",
             )
-            for name, ends, label, ticks in (("x", x, x_label, x_ticks), ("y", y, y_label, y_ticks))
+            for name, ends, label, ticks, scale in (
+                ("x", x, x_label, x_ticks, x_scale),
+                ("y", y, y_label, y_ticks, y_scale),
+            )
         ]
+        for name, scale, axis in zip("xy", (x_scale, y_scale), axes, strict=True):
+            if scale not in ("linear", "log"):
+                raise ValueError(f'{name}_scale must be "linear" or "log"; got {scale!r:.40}')
+            if axis.is_log and (aspect == "equal" or axis.range[0] <= 0):
+                raise ValueError(f"a log axis needs a range of {name} above 0, and a number as its aspect")
+        self.title, self.x_label, self.y_label = str(title), str(x_label), str(y_label)
+        self.x_scale, self.y_scale = x_scale, y_scale
+        self.series: list[Series] = []
         self.chart = Chart(
             axes[0], axes[1], None if aspect == "equal" else float(aspect), str(title), str(alt)
         )
@@ -75,6 +100,7 @@ class Plot:
     ) -> Self:
         """A dot at each (x, y). With `classes`, each class gets its own colour and shape."""
         xs, ys = self._hold(*columns(x=x, y=y))
+        self.series.append(Series("points", xs, ys, label))
         if size is None:
             size = 1 if len(xs) <= 40 else 0.7 if len(xs) <= 1000 else 0.4
         radius = 8 * abs(finite(size, "size"))
@@ -105,6 +131,7 @@ class Plot:
         style = self._styles.stroke(self._styles.colour(colour, model, label), dashed)
         if x is not None:
             [at], _ = self._hold([number(x, "x")], [])
+            self.series.append(Series("line", [at, at], [0.0, 1.0], label))
             self.chart.add("line", style, label, lambda canvas: canvas.stroke([at, at], canvas.y))
             return self
         start, rise = 0.0, number(slope or 0, "slope")
@@ -115,8 +142,10 @@ class Plot:
             start, height, rise = self._straight(model)
 
         def outline(canvas: Canvas) -> str:
-            return canvas.stroke(canvas.x, [height + rise * (at - start) for at in canvas.x])
+            xs = self.chart.x.samples(SAMPLES) if any(canvas.logs) else canvas.x  # A log axis bends it.
+            return canvas.stroke(xs, [height + rise * (at - start) for at in xs])
 
+        self.series.append(Series("line", [0.0, 1.0], [height + rise * (at - start) for at in (0, 1)], label))
         self.chart.add("line", style, label, outline)
         return self
 
@@ -132,6 +161,7 @@ class Plot:
         if y is not None or self.chart.y.data is None:  # A wild curve must not flatten the points.
             self._hold([] if y is None else xs, ys)
         style = self._styles.stroke(self._styles.colour(colour, model, label), dashed)
+        self.series.append(Series("curve", xs, ys, label))
         self.chart.add("line", style, label, partial(Canvas.stroke, x=xs, y=ys))
         return self
 
@@ -197,7 +227,31 @@ class Plot:
                 (b - a for a, b in pairwise(sorted(set(filter(math.isfinite, xs))))), default=1
             )
         half = finite(width, "width") / 2
-        lefts, rights = [at - half for at in xs], [at + half for at in xs]
+        self.series.append(Series("bars", xs, ys, label))
+        return self._boxes([at - half for at in xs], [at + half for at in xs], ys, label, colour)
+
+    def histogram(
+        self,
+        values: Any,
+        *,
+        bins: Any = None,
+        density: bool = False,
+        label: str = "",
+        colour: str | None = None,
+    ) -> Self:
+        """How many values fall in each bin. `bins` is their number, or their edges."""
+        is_log = self.chart.x.is_log
+        kept = [
+            value for value in column(values, "values") if math.isfinite(value) and (value > 0 or not is_log)
+        ]
+        edges = bin_edges(kept, bins, self.chart.x.fixed, is_log)
+        heights = count_in_bins(kept, edges, density)
+        self.series.append(Series("histogram", edges, heights, label))
+        return self._boxes(edges[:-1], edges[1:], heights, label, colour)
+
+    def _boxes(
+        self, lefts: list[float], rights: list[float], ys: list[float], label: str, colour: str | None
+    ) -> Self:
         self._hold(lefts + rights, [0, *ys])
 
         def outline(canvas: Canvas) -> str:
@@ -250,9 +304,15 @@ class Plot:
 
     def show(self) -> None:
         """Show the plot in a cell's output. A plot that is a cell's last value is shown anyway."""
-        capture.show(self._repr_html_())
+        display.show(self)
 
     def _repr_html_(self) -> str:
+        """For Jupyter. A downloaded notebook brings the style sheet that a page would have."""
+        sheet = Path(__file__).with_name("plot.css")
+        return (f"<style>{sheet.read_text('utf-8')}</style>" if sheet.exists() else "") + self.html()
+
+    def html(self, alt: str = "") -> str:
+        self.chart.alt = self.chart.alt or alt
         readout = f'<div class="tb-readout">{readout_html(self.chart.readings)}</div>' * bool(
             self.chart.readings
         )
@@ -279,7 +339,7 @@ class Plot:
         # A function is sampled now, not when the plot is shown: by then a loop's variable has moved on.
         if not (self.chart.x.fixed or self.chart.x.data):
             raise ValueError(f"{mark} needs a range of x: give Plot(x=(low, high)), or draw the points first")
-        return evenly(self.chart.x.range, count)
+        return self.chart.x.samples(count)
 
 
 def _index(key: Any) -> Any:

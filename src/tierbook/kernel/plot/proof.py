@@ -9,7 +9,7 @@ from tierbook.kernel.plot.axes import extent, round_step
 from tierbook.kernel.plot.canvas import WIDTH, Canvas
 from tierbook.kernel.plot.chart import Chart, readout_html
 from tierbook.kernel.plot.controls import Picker
-from tierbook.kernel.plot.explore import ROLE, Explorable, Misuse, Scene, last_definition
+from tierbook.kernel.plot.explore import ROLE, Explorable, Misuse, Scene, last_definition, start_of
 from tierbook.kernel.protocol import Emit, Json
 from tierbook.kernel.time_limit import OutOfTime
 
@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 def prove(request: Json, emit: Emit) -> Json:
     source = request["code"][ROLE]
-    proof = Proof(tuple(request["setup"]), source)
+    proof = Proof(start_of(request), source)
     try:
         return proof.run(request.get("second_opinion", False))
     except (Exception, OutOfTime) as raised:
@@ -35,14 +35,16 @@ def prove(request: Json, emit: Emit) -> Json:
 
 
 class Proof:
-    def __init__(self, setup: tuple[str, ...], source: str) -> None:
-        self.setup, self.source = setup, source
+    def __init__(self, start: str, source: str) -> None:
+        self.start, self.source = start, source
         self.trying = ""  # the state being drawn, for a message
 
     def run(self, is_second_opinion: bool) -> Json:
-        explorable = Explorable(self.setup, self.source)
+        explorable = Explorable(self.start, self.source)
         state = {name: control.first for name, control in explorable.controls.items()}
         first = explorable.draw(state)
+        if explorable.drags and any(first.charts[0].canvas().logs):
+            raise Misuse("handles cannot be dragged on a log axis; use sliders, or plot the logarithms")
         scenes = [first]
         for self.trying, change in _picked_states(explorable):
             scenes.append(self._like(first, explorable.draw(state | change)))
@@ -77,7 +79,7 @@ class Proof:
 
         for scene in scenes[1:]:
             scene.frame(extents)
-        if Explorable(self.setup, self.source).draw(state).frame(extents) != frame:
+        if Explorable(self.start, self.source).draw(state).frame(extents) != frame:
             raise Misuse("the first state differs on a second run; keep the clock and the like out of it")
         if explorable.draw(state).frame(extents) != frame:
             raise Misuse(

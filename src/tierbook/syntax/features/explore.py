@@ -48,7 +48,16 @@ def explore(block: Block, draft: Draft) -> None:
         kind = tag("span", out.words.html("explore.kind"), class_="tb-explore__kind")
         heading = tag("p", f"{kind} {out.html(title)}", class_="tb-explore__title", id=key)
         live = (
-            _live(proof, fence.snippet.source, out.text(alt) if alt else "", key, out.words) if proof else ""
+            _live(
+                proof,
+                fence.snippet.source,
+                out.text(alt) if alt else "",
+                key,
+                len(out.tasks.above(task)),
+                out.words,
+            )
+            if proof
+            else ""
         )
         content = heading + out.html(before) + live + out.html(after)
         return tag("div", content, class_="tb-explore", id=id, role="group", aria_labelledby=key)
@@ -60,7 +69,7 @@ def _is_code(fence: Fence) -> bool:
     return fence.language in ("python", "py") and not fence.role
 
 
-def _live(proof: Json, source: str, alt: str, key: str, words: Words) -> str:
+def _live(proof: Json, source: str, alt: str, key: str, above: int, words: Words) -> str:
     frame, room, state = proof["frame"], proof["room"], proof["state"]
     drags = [control for control in proof["controls"] if "places" in control]
     pickers = [control for control in proof["controls"] if "texts" in control]
@@ -95,6 +104,7 @@ def _live(proof: Json, source: str, alt: str, key: str, words: Words) -> str:
     )
     data = {
         "code": source,
+        **({"above": above} if above else {}),
         "state": state,
         "extents": proof["extents"],
         "view": frame["view"],

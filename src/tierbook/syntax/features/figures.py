@@ -4,9 +4,9 @@ import re
 from html import escape
 from typing import Any
 
-from tierbook.authors_python.svg import markup
 from tierbook.course.problems import near_match
 from tierbook.jobs.job import Job
+from tierbook.kernel.drawing import markup
 from tierbook.syntax.page.draft import Draft, Feature
 from tierbook.syntax.page.html import highlight, tag
 from tierbook.syntax.page.output import Output

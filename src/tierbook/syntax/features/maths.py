@@ -42,7 +42,10 @@ def _formula(formula: Formula, draft: Draft) -> str:
             return "" if plain else tag("span", escape(rf"\[{complete}\]"), class_="arithmatex")
         typesetter = draft.context.typesetter
         try:
-            return typesetter.plain(complete) if plain else typesetter.mathml(complete, formula.display)
+            if plain:
+                return typesetter.plain(complete)
+            out.formulas[mathml := typesetter.mathml(complete, formula.display)] = complete
+            return mathml
         except TexError as error:
             line = formula.location.line + complete.count("\n", 0, error.offset)
             out.problem(Location(formula.location.path, line), f"bad TeX: {error.message}")

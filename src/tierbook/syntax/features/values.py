@@ -6,6 +6,7 @@ from html import escape
 from tierbook.syntax.page import agreement
 from tierbook.syntax.page.draft import Draft, Feature
 from tierbook.syntax.page.html import tag
+from tierbook.syntax.page.imports import proved
 from tierbook.syntax.page.output import Output
 from tierbook.syntax.page.tasks import role_of
 from tierbook.syntax.scanner.expressions import Value
@@ -22,7 +23,10 @@ def _setup(fence: Fence, draft: Draft) -> None:
 
     def render(out: Output) -> str:
         setup_task = draft.tasks.setup_task
-        if setup_task and (error := setup_task.outcome.error) and role_of(error) in (role, None):
+        error = setup_task and setup_task.outcome.error
+        if setup_task and error and setup_task.is_left_to_readers:
+            proved(out, setup_task)
+        elif setup_task and error and role_of(error) in (role, None):
             out.error(error, setup_task, "the setup failed: ")
         elif setup_task:
             out.report(
@@ -43,8 +47,17 @@ def _publish_setup(html: str, draft: Draft, out: Output) -> str:
     if not out.document.needs_python:
         return html
     tasks = out.tasks
-    files = {file for task in tasks.all if task.is_for_readers for file in task.outcome.data_files}
-    setup = {"setup": [snippet.source for snippet in tasks.readers_setup()], "files": sorted(files)}
+    outcomes = [task.outcome for task in tasks.all if task.is_for_readers]
+    needs = {
+        "files": sorted({file for outcome in outcomes for file in outcome.data_files}),
+        "archives": sorted({file for outcome in outcomes for file in outcome.archives}),
+        "layers": tasks.layers,
+        "cells": [cell.as_step() for cell in tasks.published_cells()],
+    }
+    setup = {
+        "setup": [each.source for each in tasks.readers_setup()],
+        **{k: v for k, v in needs.items() if v},
+    }
     return tag("div", hidden=True, data_tb_setup=json.dumps(setup, ensure_ascii=False)) + html
 
 

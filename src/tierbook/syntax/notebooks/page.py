@@ -11,13 +11,10 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
-import yaml
-
 from tierbook.course.front_matter import CLOSING, OPENING, read_front_matter
 from tierbook.course.pages import PageSource
 from tierbook.course.problems import Location, Problem, near_match
 from tierbook.syntax.notebooks.cells import Cell, Json, Notebook
-from tierbook.syntax.notebooks.download import for_download
 
 MARKER = "~" * 9
 ATTACHMENT = re.compile(r"""(?:(?<=\]\()|(?<=src=["']))attachment:([^"')\n]*[^"')\s])""")
@@ -58,9 +55,12 @@ def as_page(notebook: Notebook, path: str, is_index: bool, preferences: Preferen
     matter.problems = [Problem(true(problem.location), problem.message) for problem in matter.problems]
     if matter.problems:
         lines, numbers = [], []
-    executes = preferences.execute and notebook.language == "python"
-    if lines and yaml.safe_load("\n".join(lines[1:-1])).get("execute") is False:
-        executes = False
+    executes = matter.executes and preferences.execute and notebook.language == "python"
+    if matter.is_lab and notebook.language != "python":
+        problems.append(
+            Problem(matter.locations["lab"], "a lab runs Python, and this notebook's kernel is another")
+        )
+    matter.is_lab = matter.is_lab and executes
 
     code: list[Json] = []
     attachments: list[Json] = []
@@ -82,7 +82,7 @@ def as_page(notebook: Notebook, path: str, is_index: bool, preferences: Preferen
         "show_input": preferences.show_input,
         "no_input": preferences.no_input,
         "attachments": attachments,
-        "download": for_download(notebook, ["remove-cell" in _tags(c, preferences) for c in notebook.cells]),
+        "kernel": notebook.metadata.get("kernelspec"),
     }
     body[:0] = ((line, 1) for line in _fence("file", json.dumps(whole)))
     text = "\n".join([*lines, *(line for line, _ in body)])

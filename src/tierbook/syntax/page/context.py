@@ -1,6 +1,8 @@
 """What every page of one build shares."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from tierbook.authors_python.workers import AuthorsPython
 from tierbook.course.outline import Chapters
@@ -17,3 +19,4 @@ class BuildContext:
     bibliography: Bibliography
     typesetter: Typesetter
     chapters: Chapters
+    requirement_for: Callable[[str], str | Path | None]  # a module, on a reader's own computer

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tierbook.course.documents import Document, Label, LabelKind
+from tierbook.course.front_matter import FrontMatter
 from tierbook.course.problems import Location, near_match
 from tierbook.jobs.job import Job
 from tierbook.syntax.page import tokens
@@ -38,11 +39,14 @@ class Feature:
 
 
 class Draft:
-    def __init__(self, context: BuildContext, document: Document, handlers: Feature) -> None:
+    def __init__(
+        self, context: BuildContext, document: Document, matter: FrontMatter, handlers: Feature
+    ) -> None:
         self.context = context
         self._handlers = handlers
         self.settings = context.settings
-        self.document = document
+        self.document, self.matter = document, matter
+        self.notebook: dict[str, Any] | None = None  # what syntax/notebooks/page.py has read of its file
         self.foreign_blocks: Collection[str] = ()  # the site's own pymdownx blocks
         self.tasks = Tasks(context.executor)
         self.values = Values(self.tasks)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from html import escape
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -52,6 +53,9 @@ class Output:
         self.course = course
         self.problems: dict[Problem, bool] = {}  # with whether it is shown at its place
         self.files: dict[str, bytes] = {}
+        # For a download: the TeX behind each formula, and the state of each file that it holds.
+        self.formulas: dict[str, str] = {}
+        self.embedded: dict[Path, object] = {}
         self._fragments, self._fragment_list = fragments, list(fragments)
         self._base = base or self.document.url
         self._rendered: set[int] = set()

@@ -1,6 +1,6 @@
 """A page's code on its way through the workers, and its errors on their way back to true lines."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from operator import is_not
@@ -11,6 +11,7 @@ from tierbook.course.problems import Location, Problem
 from tierbook.jobs.executor import Executor
 from tierbook.jobs.job import Files, Job, Outcome
 from tierbook.kernel.errors import Error, Frame
+from tierbook.syntax.page.lab_cells import LabCell
 from tierbook.syntax.scanner.nodes import Snippet
 
 KERNEL = "tierbook.kernel.protocol:handle"
@@ -25,6 +26,12 @@ class Task:
     job: Job | None = None  # in the author's Python; readers' code has none
     future: Future[Outcome] | None = None  # what the page shows
     second: Future[Outcome] | None = None  # the same code in the other Python
+    cells_above: int = 0  # in a lab
+    is_left_to_readers: bool = False  # prose that the author's Python cannot work out
+
+    @property
+    def runs_in_readers(self) -> bool:
+        return self.is_for_readers or self.is_left_to_readers
 
     @property
     def is_for_readers(self) -> bool:
@@ -42,7 +49,11 @@ class Tasks:
         self.executor = executor
         self.setup: dict[str, Snippet] = {}
         self.build_only: set[str] = set()  # roles of the setup that readers never get
+        self.cells: list[LabCell] = []
+        self.layers = ""  # of the snapshot that has the page's packages
+        self.wanted_data: set[str] = set()  # names that predictions may take from `setup build`
         self.all: list[Task] = []
+        self._readers: Executor[Any] | None = None
         # Runs the setup before the other requests, so that a setup which hangs does so only once.
         self.setup_task: Task | None = None
 
@@ -63,10 +74,33 @@ class Tasks:
             for role, snippet in self.setup.items()
         ]
 
+    def published_cells(self) -> list[LabCell]:
+        return [cell for cell in self.cells if not cell.is_private]
+
+    def above(self, task: Task) -> list[LabCell]:
+        return [cell for cell in self.cells[: task.cells_above] if not cell.is_private]
+
+    def readers_code(self) -> list[Snippet]:
+        """All that readers may run, or nothing on a page with only prose."""
+        code = [snippet for task in self.all if task.is_for_readers for snippet in task.code.values()]
+        return code and [*self.readers_setup(), *code]
+
+    def build_data(self) -> dict[str, dict[str, str]]:
+        """For each wanted name that only `setup build` defines, its `source` or a `refusal`."""
+        return (self.setup_task.outcome.value or {}).get("data", {}) if self.setup_task else {}
+
+    def data_for(self, task: Task) -> dict[str, str]:
+        data, wanted = self.build_data(), (task.request or {}).get("takes", ())
+        return {name: data[name]["source"] for name in wanted if "source" in data.get(name, ())}
+
     def request(self, action: str, location: Location, code: Mapping[str, Snippet], **options: Any) -> Task:
         sources = {role: snippet.source for role, snippet in code.items()}
-        self.all.append(Task(location, code, {"action": action, "code": sources, **options}))
-        return self.all[-1]
+        task = Task(location, code, {"action": action, "code": sources, **options})
+        if action != "values.evaluate":
+            task.cells_above = len(self.cells)
+            task.is_left_to_readers = bool(self.cells) and not task.is_for_readers
+        self.all.append(task)
+        return task
 
     def submit(self, job: Job, location: Location, code: Mapping[str, Snippet]) -> Task:
         self.all.append(Task(location, code, job=job, future=self.executor.submit(job)))
@@ -82,23 +116,33 @@ class Tasks:
         for task in self.all:
             if task.request is None and task.job:
                 task.future = self.executor.submit(task.job)
-            elif task is not self.setup_task and not task.is_for_readers:
+            elif task is not self.setup_task and not task.runs_in_readers:
                 self.send(task, self.setup_task.future if self.setup_task else None)
 
     def send(self, task: Task, after: Future[Outcome] | None = None) -> None:
         assert task.request is not None
+        if self._readers and self.setup_task and self.setup_task.is_left_to_readers:
+            task.is_left_to_readers, task.future = True, self._readers.submit(self._readers_job(task))
+            return
         task.job = Job(KERNEL, task.request | self.setup_for_prose(), str(task.location), self.files)
         task.future = self.executor.submit(task.job, after)
 
     def readers_jobs(self) -> list[Job]:
         return [self._readers_job(task) for task in self.all if task.is_for_readers]
 
-    def prove(self, readers: Executor[Any]) -> bool:
-        """Run readers' code in their Python, ask for second opinions, and say whether anything is new."""
-        proofs = [task for task in self.all if task.is_for_readers]
-        before = self._finished()
+    def prove(self, readers: Executor[Any], offered: Container[str]) -> bool:
+        """Run readers' code in their Python, ask for second opinions, and say whether anything is new.
+
+        `offered` are the modules that the readers' Python has, or was meant to have.
+        """
+        before, self._readers = self._finished(), readers
+        if any(task.is_for_readers for task in self.all) and self._author_lacks(offered):
+            for task in (task for task in self.all if task.request):
+                task.is_left_to_readers, task.job = not task.is_for_readers, None
+        proofs = [task for task in self.all if task.runs_in_readers]
         if (
             self.setup_task
+            and not self.setup_task.is_left_to_readers
             and (error := self.setup_task.outcome.error)
             and role_of(error) not in self.setup_task.code
         ):
@@ -106,7 +150,7 @@ class Tasks:
                 task.future, task.second = self.setup_task.future, None
         elif proofs:
             for task in self.all:
-                if task.is_for_readers:
+                if task.runs_in_readers:
                     job = self._readers_job(task)
                     task.future = readers.submit(job)
                     task.second = self.executor.submit(_second_opinion(job), after=task.future)
@@ -114,6 +158,15 @@ class Tasks:
                     task.second = readers.submit(self._readers_job(task))
         now = self._finished()
         return None in now or len(now) != len(before) or any(map(is_not, now, before))
+
+    def _author_lacks(self, offered: Container[str]) -> bool:
+        """Whether the prose needs a package that only readers have. Readers cannot run a `setup build`."""
+        outcome = self.setup_task.outcome if self.setup_task and not self.build_only else Outcome({})
+        errors = [
+            outcome.error,
+            *(value.get("error") for value in (outcome.value or {}).get("values", {}).values()),
+        ]
+        return any(error and error.get("lacking", "") in offered for error in errors)
 
     def works_for_the_author(self, task: Task) -> bool:
         return not self.executor.submit(_second_opinion(self._readers_job(task))).result().error
@@ -129,7 +182,11 @@ class Tasks:
 
     def _readers_job(self, task: Task) -> Job:
         setup = [snippet.source for snippet in self.readers_setup()]
-        return Job(KERNEL, {**(task.request or {}), "setup": setup}, str(task.location))
+        above, data = [cell.as_step() for cell in self.above(task)], self.data_for(task)
+        more = {
+            name: part for name, part in (("above", above), ("data", data), ("layers", self.layers)) if part
+        }
+        return Job(KERNEL, {**(task.request or {}), "setup": setup, **more}, str(task.location))
 
     def outcome(self, task: Task) -> Outcome:
         setup_task = self.setup_task
@@ -153,9 +210,10 @@ class Tasks:
         """An error at the page's own line, with the way from there to where it was raised."""
         trail: list[tuple[Location, Frame]] = []
         in_page = []
+        shared = {**self.setup, **{cell.role: cell.snippet for cell in self.cells}}
         for frame in error["frames"]:
             role = frame["file"][1:-1]
-            if snippet := task.code.get(role) or self.setup.get(role):
+            if snippet := task.code.get(role) or shared.get(role):
                 in_page.append(snippet.locate(frame["line"]))
                 trail.append((in_page[-1], frame))
             elif self._is_authors(frame["file"]):

@@ -1,7 +1,8 @@
-"""The values of one page, computed together after its setup."""
+"""The values of one page, computed together after its setup, or between its cells."""
 
+from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar, TypeVar
 
 from tierbook.course.problems import Location, near_match
 from tierbook.syntax.page import agreement
@@ -11,29 +12,78 @@ from tierbook.syntax.scanner.expressions import Value
 from tierbook.syntax.scanner.nodes import Snippet
 
 
+class CellRun(ABC):
+    """Cells that share their names. One task runs them all, and works out each value at its place."""
+
+    sees_whole_setup: ClassVar[bool]  # `setup build` too
+    task: Task
+
+    def __init__(self, tasks: Tasks) -> None:
+        self.tasks = tasks
+        self.places: dict[str, int] = {}  # how many cells are above each value
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def request(self, code: dict[str, Snippet], asked: dict[str, Any]) -> None:
+        """Set `task`, once the page has been read. `code` and `asked` are those of the values."""
+
+
+Run = TypeVar("Run", bound=CellRun)
+
+
 class Values:
     def __init__(self, tasks: Tasks) -> None:
         self.tasks = tasks
         self.values: dict[str, Value] = {}
         self.attempts: list[Task] = []
+        self._runs: list[CellRun] = []
+
+    def run(self, kind: type[Run]) -> Run | None:
+        return next((run for run in self._runs if isinstance(run, kind)), None)
+
+    def begin(self, run: Run) -> Run:
+        """A lab comes first, as its names are those that readers see."""
+        self._runs = sorted([*self._runs, run], key=lambda each: each.sees_whole_setup)
+        return run
 
     def add(self, value: Value) -> str:
         role = f"value {len(self.values) + 1}"
         self.values[role] = value
+        for run in self._runs:
+            run.places[role] = len(run)
         return role
 
     def request(self) -> None:
-        code: list[Snippet | Value] = [*self.tasks.setup.values(), *self.values.values()]
+        code: list[Snippet | Value] = [*self.tasks.setup.values(), *self._after_setup().values()]
         if code:
-            self.tasks.setup_task = self._task(self.values, code[0].location)
+            self.tasks.setup_task = self._task(self._after_setup(), code[0].location)
             self.attempts.append(self.tasks.setup_task)
+        for run in self._runs:
+            places = [run.places.get(role, 0) for role in self.values]
+            run.request(_code(self.values), {"values": _formats(self.values), "places": places})
+
+    def _after_setup(self) -> dict[str, Value]:
+        """The values that the setup alone is asked for: all, unless a run sees every name that it defines."""
+        is_covered = any(run.sees_whole_setup or not self.tasks.build_only for run in self._runs)
+        return {} if is_covered else self.values
 
     def _task(self, values: dict[str, Value], location: Location) -> Task:
-        code = {role: Snippet(value.expression, value.location) for role, value in values.items()}
-        formats = [[role, value.conversion, value.spec] for role, value in values.items()]
-        return self.tasks.request("values.evaluate", location, code, values=formats)
+        wanted = {"wanted": sorted(self.tasks.wanted_data)} if self.tasks.build_only else {}
+        return self.tasks.request(
+            "values.evaluate", location, _code(values), values=_formats(values), **wanted
+        )
 
     def _result(self, role: str) -> tuple[Task, dict[str, Any]]:
+        for run in self._runs:
+            result = (run.task.outcome.value or {}).get("values", {}).get(role, {})
+            is_last = run is self._runs[-1] and not self._after_setup()
+            if is_last or result.get("error", {}).get("type") != "NameError":
+                return run.task, result
+        return self._result_after_setup(role)
+
+    def _result_after_setup(self, role: str) -> tuple[Task, dict[str, Any]]:
         """A value that hangs ends its task, so the others are asked for again without it."""
         for task in self.attempts:
             if task.outcome.value:
@@ -60,8 +110,17 @@ class Values:
             context = f"{{= {self.values[role].expression}}} cannot be shown: "
             if error["type"] == "NameError" and task.outcome.value and "'" in error["message"]:
                 hint = near_match(error["message"].split("'")[1], task.outcome.value["names"])
-                error = error | {"message": error["message"] + (hint or "; define it in a setup fence")}
+                home = "a cell" if self._runs else "a setup fence"
+                error = error | {"message": error["message"] + (hint or f"; define it in {home}")}
             out.error(error, replace(task, location=self.values[role].location), context)
-        elif not self.tasks.setup:
+        elif not self.tasks.setup and task in self.attempts:
             out.result(task)
         return None
+
+
+def _code(values: dict[str, Value]) -> dict[str, Snippet]:
+    return {role: Snippet(value.expression, value.location) for role, value in values.items()}
+
+
+def _formats(values: dict[str, Value]) -> list[list[str]]:
+    return [[role, value.conversion, value.spec] for role, value in values.items()]

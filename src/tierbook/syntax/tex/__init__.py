@@ -44,6 +44,11 @@ class Typesetter:
         """Readable text, such as β₁. Raises TexError."""
         return to_plain(self.mathml(tex, False))
 
+    def expanded(self, tex: str) -> str:
+        """On one line, with none of the course's macros or ours, for another typesetter. Raises TexError."""
+        texts = (token.text + " " * is_command(token) for token in Expansion(tex, self._macros).formula())
+        return re.sub(r"(\\[a-zA-Z]+) +(?![a-zA-Z])", r"\1", "".join(texts)).strip()
+
     def _check_body(self, body: str) -> None:
         """A body may be half of something, such as `\\left(`, so it cannot be typeset alone."""
         tokens = tokenise(body)

@@ -1,13 +1,14 @@
 /** Editable code that runs. */
 
 import { Editor } from "../editor/index.ts";
+import { whenNear } from "../lazy.ts";
 import { isEntry, setAside, type Work } from "../progress/format.ts";
 import { everything } from "../progress/store.ts";
-import type { Phase } from "../python/client.ts";
+import type { Phase, RunOptions } from "../python/client.ts";
 import { say } from "../site.ts";
 import { make, printed } from "../dom.ts";
 import type { Exercise } from "./exercise.ts";
-import { Output, type Printing, type Shown } from "./output.ts";
+import { Output, type Showing, type Shown } from "./output.ts";
 import { PythonPart, type Request, type Words } from "./python-part.ts";
 
 export interface Ran extends Shown {
@@ -15,7 +16,7 @@ export interface Ran extends Shown {
   secret?: boolean;
   /** The browser's stack overflowed, so the only output is what was printed on the way. */
   overflowed?: boolean;
-  raised?: { traceback: string; line: number | null; advice: Words | null };
+  raised?: { traceback: string; line: number | null; advice: Words | null; earlier?: boolean };
 }
 
 export class Cell extends PythonPart {
@@ -23,12 +24,13 @@ export class Cell extends PythonPart {
   protected override readonly keepsDrafts = true;
   private place?: string;
   private readonly editor: Editor;
-  private readonly output = new Output(this.child(".tb-output")!);
+  protected readonly output = new Output(this.child(".tb-output")!);
 
   constructor(element: HTMLElement, key: string, exercise: Exercise) {
     super(element, key, exercise);
     const hooks = { changed: () => this.edited(), run: () => this.press("run") };
     this.editor = new Editor(this.child(".tb-editor")!, hooks, exercise.signal);
+    whenNear(element, "150% 0px", () => void this.output.load().catch(() => {}), exercise.signal);
   }
 
   /**
@@ -45,6 +47,10 @@ export class Cell extends PythonPart {
     );
     const others = setAside({}, ...lost.flatMap((work) => [work.answer, ...work.others ?? []]));
     if (others) this.save({ others, place });
+  }
+
+  get source(): string {
+    return this.editor.text;
   }
 
   protected override edited(change: Work = {}): void {
@@ -73,42 +79,54 @@ export class Cell extends PythonPart {
   protected override act(action: string): void {
     if (action !== "run") return super.act(action);
     this.whileRunning(action, async (signal) => {
-      const ran = await this.execute({ ...this.request, action: "exercises.run", replies: [] }, signal);
-      if (ran.raised) return;
-      this.feedback.show(
-        "plain",
-        say(ran.html || ran.plots.length ? "program.finished" : "program.silent"),
+      this.sayFinished(
+        await this.execute({ ...this.withCode(), action: "exercises.run", replies: [] }, signal),
       );
     });
   }
 
-  /** Run the reader's code to its end, again from the start each time that it asks for input. */
-  protected async execute<Reply extends Ran>(request: Request, signal: AbortSignal): Promise<Reply> {
-    const replies = [...request.replies as string[]];
-    const code = { ...request.code, reader: this.editor.text };
+  /** The request, with the code as the reader has it. */
+  protected withCode(): Request {
     const seed = crypto.getRandomValues(new Uint32Array(1))[0];
+    return { ...this.request, code: { ...this.request.code, reader: this.source }, seed };
+  }
+
+  protected sayFinished(ran: Ran): void {
+    if (!ran.raised) {
+      this.feedback.show("plain", say(ran.blocks.length ? "program.finished" : "program.silent"));
+    }
+  }
+
+  /** Run the reader's code to its end, again from the start each time that it asks for input. */
+  protected async execute<Reply extends Ran>(
+    request: Request,
+    signal: AbortSignal,
+    options: RunOptions<Showing> = {},
+  ): Promise<Reply & { replies: string[] }> {
+    const [replies, source] = [[...request.replies as string[]], this.source];
     // When the program began, and when each reply came: kernel/replay.py sets its clock by them.
     const moments: number[] = [];
     this.editor.markLine(null);
+    const loading = this.output.load();
+    loading.catch(() => {}); // It is awaited below, once Python is on its way too.
     while (true) {
       // The old output stays until Python has started, which it may fail to do.
       let hasBegun = false;
       const onPhase = (phase: Phase) => {
         if (phase !== "running" || hasBegun) return;
         hasBegun = true;
+        options.onPhase?.(phase);
         moments[0] ??= Date.now() / 1000;
         this.output.clear();
       };
-      const onEvent = (event: Printing) => this.output.print(event);
-      const ran = await this.ask<Reply, Printing>({ ...request, code, replies, moments, seed }, {
-        signal,
-        onEvent,
-        onPhase,
-      });
-      if (!ran.overflowed) this.output.show(ran);
+      const onEvent = (event: Showing) => this.output.follow(event);
+      const timed = { ...request, replies, ...moments.length > 1 && { moments } };
+      const ran = await this.ask<Reply, Showing>(timed, { ...options, signal, onEvent, onPhase });
+      await loading;
+      if (!ran.overflowed) await this.output.show(ran);
       if (ran.raised) this.showError(ran.raised);
-      if (ran.raised && this.editor.text === code.reader) this.editor.markLine(ran.raised.line);
-      if (ran.asks === undefined) return ran;
+      if (ran.raised && this.source === source) this.editor.markLine(ran.raised.line);
+      if (ran.asks === undefined) return { ...ran, replies };
       this.feedback.show("plain", say("output.waiting"));
       replies.push(await this.output.input(ran.asks, !!ran.secret, signal));
       moments.push(Date.now() / 1000);
@@ -116,8 +134,11 @@ export class Cell extends PythonPart {
     }
   }
 
-  private showError({ traceback, advice }: NonNullable<Ran["raised"]>): void {
+  private showError({ traceback, advice, earlier }: NonNullable<Ran["raised"]>): void {
     const words = advice ? [make("p", {}, say(advice.key, advice.values))] : [];
-    this.feedback.show("error", say("program.error"), [printed(traceback), ...words]);
+    this.feedback.show("error", say(earlier ? "program.earlier_error" : "program.error"), [
+      printed(traceback),
+      ...words,
+    ]);
   }
 }

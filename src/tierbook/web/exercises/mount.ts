@@ -1,5 +1,7 @@
 import { Cell } from "./cell.ts";
 import { Exercise } from "./exercise.ts";
+import { Lab } from "./lab.ts";
+import { LabCell } from "./lab-cell.ts";
 import * as KINDS from "./parts/index.ts";
 
 export function mount(root: HTMLElement, signal: AbortSignal): void {
@@ -11,6 +13,7 @@ export function mount(root: HTMLElement, signal: AbortSignal): void {
     }
     exercise.show();
   }
+  const lab = new Lab(root);
   const copies = new Map<string, number>();
   const cells = [...root.querySelectorAll<HTMLElement>(".tb-cell")];
   const ids = new Set(cells.map((element) => element.dataset.tbKey!));
@@ -19,11 +22,15 @@ export function mount(root: HTMLElement, signal: AbortSignal): void {
     const id = element.dataset.tbKey!;
     copies.set(id, (copies.get(id) ?? 0) + 1);
     const exercise = new Exercise(id, element, signal);
-    const cell = new Cell(element, `cell-${copies.get(id)}`, exercise);
+    const key = `cell-${copies.get(id)}`;
+    const cell = element.dataset.tbLab
+      ? new LabCell(element, key, exercise, lab)
+      : new Cell(element, key, exercise);
     exercise.parts.push(cell);
     if (!element.id) cell.recoverEdits(`${location.pathname} ${index + 1}`, ids);
     exercise.show();
   }
+  lab.mount();
   goNearClosedTarget();
   addEventListener("hashchange", goNearClosedTarget, { signal });
 }

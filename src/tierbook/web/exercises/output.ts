@@ -3,9 +3,10 @@
 import { PythonFailure } from "../python/client.ts";
 import { say } from "../site.ts";
 import { make, printed } from "../dom.ts";
+import type { Block } from "./markup.ts";
 
 /** What a program has printed since its last event, as kernel/terminal.py has escaped and coloured it. */
-export interface Printing {
+interface Printing {
   /** Whether the last line starts again. */
   rewritten: boolean;
   lines: string;
@@ -13,24 +14,34 @@ export interface Printing {
   cut: boolean;
 }
 
+export type Showing = Printing | { block: Block } | { cleared: true };
+
 export interface Shown {
-  html: string;
+  blocks: Block[];
   cut: boolean;
-  /** Markup, made by the plotting API. */
-  plots: string[];
 }
+
+let markup: typeof import("./markup.ts") | undefined;
 
 export class Output {
   private readonly built: Node[];
   private lastLine = make("span");
+  /** Events that came before the script that cleans them. */
+  private early: Showing[] = [];
 
-  constructor(private readonly element: HTMLElement) {
+  constructor(readonly element: HTMLElement) {
     this.built = [...element.childNodes];
+  }
+
+  /** No output can be shown before this. */
+  async load(): Promise<void> {
+    markup ??= await import("./markup.ts").catch(() => Promise.reject(new PythonFailure("load")));
+    this.early.splice(0).forEach((event) => this.follow(event));
   }
 
   clear(): void {
     this.element.replaceChildren();
-    this.lastLine = make("span");
+    [this.lastLine, this.early] = [make("span"), []];
   }
 
   /** Go back to the build's output. */
@@ -38,18 +49,33 @@ export class Output {
     this.element.replaceChildren(...this.built);
   }
 
-  print({ rewritten, lines, last, cut }: Printing): void {
-    if ((lines || last) && !this.lastLine.isConnected) this.element.append(printed(this.lastLine));
-    if (rewritten) this.lastLine.replaceChildren();
-    if (lines) this.lastLine.insertAdjacentHTML("beforebegin", lines);
-    this.lastLine.insertAdjacentHTML("beforeend", last);
-    if (cut) this.element.append(make("p", { className: "tb-output__notice" }, say("output.cut")));
+  follow(event: Showing): void {
+    if (!markup) this.early.push(event);
+    else if ("cleared" in event) this.clear();
+    else if ("block" in event) this.append(event.block);
+    else this.print(event);
   }
 
-  show(shown: Shown): void {
+  async show({ blocks, cut }: Shown): Promise<void> {
     this.clear();
-    this.print({ rewritten: false, lines: shown.html, last: "", cut: shown.cut });
-    this.element.insertAdjacentHTML("beforeend", shown.plots.join(""));
+    const appended = blocks.map((block) => this.append(block));
+    this.print({ rewritten: false, lines: "", last: "", cut });
+    await Promise.all(appended);
+  }
+
+  private append(block: Block): Promise<void> {
+    const [element, finished] = markup!.elementFor(block);
+    this.element.append(element);
+    this.lastLine = make("span");
+    return finished;
+  }
+
+  private print({ rewritten, lines, last, cut }: Printing): void {
+    if ((lines || last) && !this.lastLine.isConnected) this.element.append(printed(this.lastLine));
+    if (rewritten) this.lastLine.replaceChildren();
+    if (lines) this.lastLine.before(markup!.printedText(lines));
+    this.lastLine.append(markup!.printedText(last));
+    if (cut) this.element.append(make("p", { className: "tb-output__notice" }, say("output.cut")));
   }
 
   input(prompt: string, isSecret: boolean, signal: AbortSignal): Promise<string> {
@@ -68,7 +94,7 @@ export class Output {
     const send = make("button", { className: "tb-button" }, say("output.send"));
     const form = make("form", { className: "tb-output__input" }, label, send);
     this.element.append(form);
-    this.element.querySelector(".tb-printed")?.scrollTo(0, Number.MAX_SAFE_INTEGER);
+    this.element.querySelector(".tb-printed:last-of-type")?.scrollTo(0, Number.MAX_SAFE_INTEGER);
     field.focus();
     return new Promise<string>((resolve, reject) => {
       signal.addEventListener("abort", () => reject(new PythonFailure("stopped")));

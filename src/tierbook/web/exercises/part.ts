@@ -116,17 +116,20 @@ export abstract class Part {
     this.save({ answer, others: setAside({ ...work, answer }, unseen), ...change });
   }
 
-  private reset(): void {
+  /** Gives the function that undoes it. */
+  reset(): () => void {
     const before = this.work;
     const undo = () => {
       const { time, verdict, checked, revision, attempted, revealed, hints } = before;
       this.replace(before.answer, { time, verdict, checked, revision, attempted, revealed, hints });
       this.showStoredVerdict();
-      this.focusFirstButton();
     };
     const fresh = { ...UNJUDGED, time: Date.now(), attempted: false, revealed: false, hints: 0 };
     this.replace(undefined, fresh, this.keepsDrafts);
-    this.feedback.show("plain", say("exercise.reset"), [button(say("button.undo"), undo)]);
+    this.feedback.show("plain", say("exercise.reset"), [
+      button(say("button.undo"), () => (undo(), this.focusFirstButton())),
+    ]);
+    return undo;
   }
 
   /** Put another answer in place of this one, which is kept among the drafts. */

@@ -1,6 +1,7 @@
 /** A part that runs Python: waiting for it, stopping it, and saying why it failed. */
 
 import { type Phase, PythonFailure, run, type RunOptions, warmWhenNear } from "../python/client.ts";
+import { currentPage } from "../python/page.ts";
 import { startBar } from "../python/start-bar.ts";
 import { say, site } from "../site.ts";
 import { printed } from "../dom.ts";
@@ -9,7 +10,7 @@ import { Part } from "./part.ts";
 
 export interface Request {
   action: string;
-  code: Record<string, string>;
+  code?: Record<string, string>;
   [option: string]: unknown;
 }
 
@@ -20,6 +21,13 @@ export interface Words {
 
 /** An exception in the author's code, as opposed to the reader's. */
 class PageError extends Error {}
+
+/** One of a lab's cells, which was run unseen for this part, has failed. */
+export class CellFailure extends Error {
+  constructor(readonly index: number) {
+    super(`cell ${index + 1} failed`);
+  }
+}
 
 // A run that ends sooner than this needs no announcing.
 const NOTICEABLE = 250;
@@ -32,7 +40,9 @@ export abstract class PythonPart extends Part {
   constructor(element: HTMLElement, key: string, exercise: Exercise) {
     super(element, key, exercise);
     this.request = JSON.parse(element.dataset.tbRequest!);
-    warmWhenNear(exercise.element, exercise.signal, this.rehearsal(this.request));
+    // A lab's cells may be slow, so none runs before the reader asks.
+    const isInLab = "above" in this.request;
+    warmWhenNear(exercise.element, exercise.signal, isInLab ? undefined : this.rehearsal(this.request));
   }
 
   /** A request that loads all that a real one needs, and runs none of the reader's code. */
@@ -94,8 +104,12 @@ export abstract class PythonPart extends Part {
     };
     announce("running");
     try {
-      type Failed = { error?: { type: string; message: string } };
-      const reply = await run<Reply & Failed, Event>(request, { ...options, onPhase });
+      type Failed = { error?: { type: string; message: string }; halted?: number };
+      // In a lab, `above` says how many of the author's cells come first.
+      const { above, ...own } = request;
+      const cells = above === undefined ? undefined : currentPage().cells.slice(0, above as number);
+      const reply = await run<Reply & Failed, Event>(own as Request, { above: cells, ...options, onPhase });
+      if (reply.halted !== undefined) throw new CellFailure(reply.halted - 1);
       if (reply.error) throw new PageError(`${reply.error.type}: ${reply.error.message}`);
       return reply;
     } finally {

@@ -1,6 +1,7 @@
 /** One block: input changes its state, Python draws the state, and the drawing goes in the page. */
 
 import { PythonFailure, run, warmWhenNear } from "../python/client.ts";
+import { currentPage } from "../python/page.ts";
 import { say } from "../site.ts";
 import { mountHandles } from "./handles.ts";
 import { mountPickers } from "./pickers.ts";
@@ -20,11 +21,13 @@ export function mountBlock(block: HTMLElement, signal: AbortSignal): void {
   let resets = 0;
   let busy = false;
 
+  const above = currentPage().cells.slice(0, published.above ?? 0);
   const requestFor = (state: string) => ({
     action: "plot.explore.redraw",
     code: { explore: published.code },
     state: JSON.parse(state),
     extents: published.extents,
+    above,
   });
 
   /** One request at a time, always for the latest state: states that pass meanwhile are never drawn. */

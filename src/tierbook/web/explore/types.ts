@@ -31,6 +31,8 @@ export interface Frame {
 
 export interface Published extends Pick<Frame, "spoken" | "view"> {
   code: string;
+  /** In a lab, how many of its cells come first. */
+  above?: number;
   state: State;
   extents: unknown;
   controls: (Picker | Drag)[];

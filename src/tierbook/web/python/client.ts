@@ -2,6 +2,7 @@
 
 import { whenNear } from "../lazy.ts";
 import { site } from "../site.ts";
+import { currentPage, type LabCell, type Page } from "./page.ts";
 import { type Job, PythonFailure, Session } from "./session.ts";
 
 export type { FailureReason } from "./messages.ts";
@@ -16,16 +17,14 @@ export interface RunOptions<Event> {
   onPhase?(phase: Phase): void;
   /** In seconds, counted while "running". */
   timeLimit?: number;
+  /** The cells of a lab that must run first, and whether the request is itself its next cell. */
+  above?: LabCell[];
+  isCell?: boolean;
 }
 
 interface Request {
   action: string;
   [key: string]: unknown;
-}
-
-interface Page {
-  setup: string[];
-  files: string[];
 }
 
 const LONG_RUN_MS = 700;
@@ -49,12 +48,11 @@ export function warmWhenNear(element: Element, signal: AbortSignal, rehearsal?: 
 /** Sends the kernel a request, with the page's setup. A Python exception comes back as `{error}`. */
 export function run<T, Event = Record<string, unknown>>(
   request: Request,
-  { signal, onEvent, onPhase, timeLimit = site.timeLimit }: RunOptions<Event> = {},
+  { signal, onEvent, onPhase, timeLimit = site.timeLimit, above, isCell }: RunOptions<Event> = {},
 ): Promise<T> {
-  const { setup, files } = currentPage();
+  const page = currentPage();
   const job: Job = {
-    request: JSON.stringify({ setup, ...request }),
-    files,
+    ...jobFor(page, request, above, isCell),
     timeLimit,
     onEvent: (event) => onEvent?.(parse(event)),
     onPhase: (phase) => onPhase?.(phase),
@@ -68,16 +66,19 @@ export function run<T, Event = Record<string, unknown>>(
     };
     if (signal?.aborted) return stop();
     signal?.addEventListener("abort", stop);
-    if (!session?.isReady || session.isEnded) onPhase?.("loading");
+    if (!session?.isReady || !suits(session, page)) onPhase?.("loading");
     waiting += 1;
     // A start that is already under way fails this run with it, and is not tried twice.
-    const starting = readySession(files).catch(reject);
+    const starting = session && !session.isEnded && !suits(session, page)
+      ? true
+      : readySession(page).catch(reject);
     queue = queue.then(async () => {
       if (signal?.aborted || !await starting) return;
-      const ready = await readySession(files);
+      const ready = await readySession(page);
       if (signal?.aborted) return;
       running = ready;
-      timer = setTimeout(() => standby ??= new Session(files), LONG_RUN_MS);
+      // A second Python with packages would take more memory than a phone has to spare.
+      if (!ready.layers) timer = setTimeout(() => standby ??= new Session(page.needs), LONG_RUN_MS);
       resolve(parse(await ready.run(job)));
     }).catch(reject).finally(() => {
       waiting -= 1;
@@ -90,24 +91,51 @@ export function run<T, Event = Record<string, unknown>>(
 
 /** Does ahead of time what a first run would wait for: the start, the imports and the page's setup. */
 function warm(rehearsal?: Request): void {
-  const { setup, files } = currentPage();
+  const page = currentPage();
   queue = queue.then(async () => {
     if (waiting > 0) return;
-    const ready = await readySession(files);
-    const request = JSON.stringify({
-      setup,
-      ...rehearsal ?? { action: "bridge.warm", modules: await ready.ready },
-    });
-    if (waiting > 0 || rehearsed.has(request)) return;
-    rehearsed.add(request);
-    await ready.run({ request, files, timeLimit: site.timeLimit, onEvent() {}, onPhase() {} });
+    const ready = await readySession(page);
+    const job = jobFor(page, rehearsal ?? { action: "bridge.warm", modules: await ready.ready });
+    if (waiting > 0 || rehearsed.has(job.order.request)) return;
+    rehearsed.add(job.order.request);
+    await ready.run({ ...job, timeLimit: site.timeLimit, onEvent() {}, onPhase() {} });
   }).catch(() => {}); // A run tries again, and reports what goes wrong.
 }
 
-async function readySession(files: string[]): Promise<Session> {
-  if (!session || session.isEnded) {
+function jobFor(
+  { setup, needs }: Page,
+  request: Request,
+  above?: LabCell[],
+  isCell = false,
+): Pick<Job, "order" | "needs" | "code"> {
+  const steps = above
+    ? [{ action: "lab.begin", setup }, ...above.map((cell) => ({ action: "lab.cell", ...cell }))]
+    : [];
+  const whole = isCell ? request : { setup, ...request, ...above && { resumes: true } };
+  const sources = [...above ?? [], request, ...request.earlier as LabCell[] ?? []].map(({ source }) =>
+    source
+  );
+  return {
+    order: {
+      request: JSON.stringify(whole),
+      steps: steps.map((step) => JSON.stringify(step)),
+      isStep: isCell,
+    },
+    needs,
+    code: [...sources, (request.code as Record<string, string>)?.reader].join("\n"),
+  };
+}
+
+/** Any Python serves a page with no packages. Another needs the very modules that the build proved it with. */
+function suits(candidate: Session, { needs }: Page): boolean {
+  return !candidate.isEnded && `${candidate.layers} `.startsWith(needs.layers && `${needs.layers} `);
+}
+
+async function readySession(page: Page): Promise<Session> {
+  if (!session || !suits(session, page)) {
+    for (const old of [session, standby]) if (old && !old.isEnded && !suits(old, page)) old.end("stopped");
     try {
-      session = standby && !standby.isEnded ? standby : new Session(files);
+      session = standby && !standby.isEnded ? standby : new Session(page.needs);
     } catch (error) {
       throw new PythonFailure("load", String(error)); // Such as a page opened from a file, with no host.
     }
@@ -116,11 +144,6 @@ async function readySession(files: string[]): Promise<Session> {
   }
   await session.ready;
   return session;
-}
-
-function currentPage(): Page {
-  const json = document.querySelector<HTMLElement>("[data-tb-setup]")?.dataset.tbSetup;
-  return { setup: [], files: [], ...JSON.parse(json ?? "{}") };
 }
 
 /** Python's JSON has words for infinity and NaN, which JavaScript's lacks. NaN becomes null. */

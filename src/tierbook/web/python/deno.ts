@@ -4,3 +4,9 @@ export function poseAsWorker(): void {
     Object.defineProperty(globalThis, name, { value });
   }
 }
+
+/** With no clock and no chance, two snapshots are the same bytes. */
+export function freezeClockAndChance(): void {
+  Date.now = performance.now = () => 0;
+  crypto.getRandomValues = (array) => array;
+}

@@ -7,6 +7,7 @@
 
 export interface FileNode {
   name: string;
+  parent: FileNode;
   mode: number;
   mtime: number;
   contents: Uint8Array;
@@ -21,6 +22,12 @@ export interface FileNode {
   };
 }
 
+export interface Stream {
+  fd: number;
+  path: string;
+  shared: { flags: number; position: number };
+}
+
 interface FileSystem {
   create(path: string): FileNode;
   chdir(path: string): void;
@@ -28,7 +35,10 @@ interface FileSystem {
   isDir(mode: number): boolean;
   hashAddNode(node: FileNode): void;
   hashRemoveNode(node: FileNode): void;
-  streams: ({ fd: number } | null)[];
+  streams: (Stream | null)[];
+  currentPath: string;
+  readFile(path: string): Uint8Array<ArrayBuffer>;
+  truncate(path: string, size: number): void;
   closeStream(fd: number): void;
   lookupPath(path: string): { node: FileNode };
   filesystems: { MEMFS: { createNode(parent: FileNode, name: string, mode: number, device: 0): FileNode } };
@@ -49,6 +59,7 @@ export interface Engine {
   _Py_EMSCRIPTEN_SIGNAL_HANDLING: number;
   __Py_emscripten_signal_clock: number;
   LDSO: Record<"loadedLibsByName" | "loadedLibsByHandle", Record<string, { name: string }>>;
+  GOT: Record<string, unknown>;
   wasmTable: WebAssembly.Table;
   freeTableIndexes: number[];
   API: { finalizeBootstrap(): void };
@@ -61,6 +72,14 @@ export interface Engine {
   _PyUnicode_AsUTF8(object: number): number;
   _PyErr_Print(): void;
   _Py_DecRef(object: number): void;
+  _malloc(size: number): number;
+  /** With 0, gives the end of the memory that is in use. */
+  _sbrk(growth: number): number;
+  _emscripten_stack_get_end(): number;
+  stackSave(): number;
+  addFunction(exported: unknown): number;
+  reportUndefinedSymbols(): void;
+  getDylinkMetadata(code: WebAssembly.Module): { neededDynlibs: string[] };
   _free(address: number): void;
   stringToNewUTF8(text: string): number;
   UTF8ToString(address: number): string;
@@ -69,7 +88,12 @@ export interface Engine {
   addRunDependency(name: string): void;
   removeRunDependency(name: string): void;
   newDSO(name: string, handle: undefined, exports: unknown): { global: boolean };
-  loadWebAssemblyModule(code: WebAssembly.Module, flags: object, name: string, scope: object): unknown;
+  loadWebAssemblyModule(
+    code: WebAssembly.Module,
+    flags: object,
+    name: string,
+    scope: object,
+  ): WebAssembly.Exports;
 }
 
 type ReadClock = (clock: number, precision: bigint, address: number) => number;
@@ -100,7 +124,9 @@ const ENVIRONMENT = {
   PYTHONHOME: "/",
   PYTHONINSPECT: "1",
   PYTHONPATH: `${MODULES}:${LIBRARY}`,
-  MPLBACKEND: "agg",
+  LD_LIBRARY_PATH: `${LIBRARY}/site-packages`,
+  MPLBACKEND: "module://tierbook.kernel.matplotlib_backend",
+  MATPLOTLIBRC: `${LIBRARY}/site-packages/tierbook/kernel/drawing/house.mplstyle`,
 };
 
 export function startEngine({ create, interpreter, fromScratch, prepare }: Plan): Promise<Engine> {
@@ -188,6 +214,26 @@ function unifyFunctions(exports: WebAssembly.Exports): void {
  * Links an extension module ahead of its import. Before any code has run, its addresses and table slots
  * depend only on the order of linking, so they are the same when the snapshot is made and restored.
  */
-export function linkExtension(engine: Engine, path: string, code: WebAssembly.Module): void {
-  engine.newDSO(path, undefined, engine.loadWebAssemblyModule(code, {}, path, {})).global = false;
+export function linkExtension(
+  engine: Engine,
+  path: string,
+  code: WebAssembly.Module,
+  flags = {},
+): WebAssembly.Exports {
+  const exports = engine.loadWebAssemblyModule(code, flags, path, {});
+  engine.newDSO(path, undefined, exports).global = false;
+  return exports;
+}
+
+/** The library behind each handle that `dlopen` has given. Python's memory holds the handles. */
+export function handlesOf({ LDSO }: Engine): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(LDSO.loadedLibsByHandle).map(([handle, { name }]) => [handle, name]),
+  );
+}
+
+export function restoreHandles({ LDSO }: Engine, handles: Record<string, string>): void {
+  for (const [handle, path] of Object.entries(handles)) {
+    LDSO.loadedLibsByHandle[handle] = LDSO.loadedLibsByName[path];
+  }
 }

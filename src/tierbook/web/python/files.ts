@@ -14,13 +14,23 @@ export interface Reader {
   observe?(engine: Engine): Observer;
 }
 
+type Read = () => Uint8Array;
+
 const REGULAR_FILE = 0o100644;
 const EIO = 29;
 
 /** Makes a file whose contents `read` supplies when Python first needs them. */
-function lazyFile(engine: Engine, folder: FileNode, name: string, size: number, read: () => Uint8Array) {
+function lazyFile(
+  engine: Engine,
+  folder: FileNode,
+  name: string,
+  size: number,
+  read: Read,
+  onOpen?: () => void,
+) {
   const node = engine.FS.filesystems.MEMFS.createNode(folder, name, REGULAR_FILE, 0);
-  const { stream_ops, node_ops } = node;
+  const { node_ops } = node;
+  const stream_ops = onOpen ? { ...node.stream_ops, open: onOpen } : node.stream_ops;
   const fill = (isWanted: boolean) => {
     try {
       if (isWanted) node.contents = read();
@@ -30,7 +40,7 @@ function lazyFile(engine: Engine, folder: FileNode, name: string, size: number, 
     Object.assign(node, { usedBytes: node.contents.length, stream_ops, node_ops });
   };
   node.usedBytes = size;
-  node.stream_ops = { ...stream_ops, open: () => fill(node.usedBytes > 0) };
+  node.stream_ops = { ...stream_ops, open: () => (onOpen?.(), fill(node.usedBytes > 0)) };
   node.node_ops = {
     ...node_ops,
     setattr(_node: FileNode, change: { size?: number }) {
@@ -42,20 +52,22 @@ function lazyFile(engine: Engine, folder: FileNode, name: string, size: number, 
 }
 
 /** Gives a function that adds a file of Python's library. */
-export function lazyFiles(engine: Engine): (path: string, size: number, read: () => Uint8Array) => void {
+export function lazyFiles(
+  engine: Engine,
+): (path: string, size: number, read: Read, onOpen?: () => void) => void {
   const folders = new Map<string, FileNode>();
-  return (path, size, read) => {
+  return (path, size, read, onOpen) => {
     const slash = path.lastIndexOf("/");
     const folder = path.slice(0, slash);
     if (!folders.has(folder)) {
       engine.FS.mkdirTree(folder);
       folders.set(folder, engine.FS.lookupPath(folder).node);
     }
-    lazyFile(engine, folders.get(folder)!, path.slice(slash + 1), size, read);
+    lazyFile(engine, folders.get(folder)!, path.slice(slash + 1), size, read, onOpen);
   };
 }
 
-export function mountFiles(engine: Engine, manifest: Manifest, reader: Reader): void {
+export function mountFiles(engine: Engine, manifest: Manifest, reader: Reader): Workspaces {
   const observer = reader.observe?.(engine);
   const addToLibrary = lazyFiles(engine);
   const course: Folder = new Map();
@@ -64,7 +76,7 @@ export function mountFiles(engine: Engine, manifest: Manifest, reader: Reader): 
       (folder, name) => folder.set(name, folder.get(name) ?? new Map()).get(name) as Folder,
       course,
     );
-  const addToCourse = (path: string, size: number, read: () => Uint8Array) => {
+  const addToCourse = (path: string, size: number, read: Read) => {
     const names = path.split("/").slice(1);
     const copy = () => (observer?.("opened", path), read().slice()); // Python writes in place.
     folderAt(names.slice(0, -1)).set(
@@ -74,10 +86,12 @@ export function mountFiles(engine: Engine, manifest: Manifest, reader: Reader): 
   };
   for (const folder of [DOCS, MODULES, "/tmp", engine.ENV.HOME]) folderAt(folder.split("/").slice(1));
   for (const archive of manifest.archives) {
-    const add = archive.folder === MODULES ? addToCourse : addToLibrary;
+    const add: typeof addToLibrary = archive.folder === MODULES ? addToCourse : addToLibrary;
+    const onOpen = observer && archive.package ? () => observer("unpacked", archive.file) : undefined;
     for (const [member, size] of Object.entries(archive.members)) {
-      const filter = ({ name }: { name: string }) => name === member;
-      add(`${archive.folder}/${member}`, size, () => unzipSync(reader.archive(archive), { filter })[member]);
+      const read = () =>
+        unzipSync(reader.archive(archive), { filter: ({ name }) => name === member })[member];
+      add(`${archive.folder}/${member}`, size, read, onOpen);
     }
   }
   for (const [path, [size]] of Object.entries(manifest.data)) {
@@ -87,6 +101,7 @@ export function mountFiles(engine: Engine, manifest: Manifest, reader: Reader): 
   const workspaces = new Workspaces(engine, course, observer);
   workspaces.enter("");
   listen(engine, "/dev/workspace", (owner) => workspaces.enter(owner.trim()));
+  return workspaces;
 }
 
 /** Each run imports the course's modules afresh, so their bytecode lies where it outlasts a workspace. */

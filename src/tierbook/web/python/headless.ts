@@ -1,6 +1,6 @@
 /**
  * The readers' Python under Deno, for `readers_python/headless.py`. Each line of its input is a site, to which it answers
- * `ready`, or a request, to which it answers with any events and then `reply`.
+ * `ready`, or a request with its layers, to which it answers with any events and then `reply`.
  */
 
 import { createInterface } from "node:readline";
@@ -8,29 +8,16 @@ import { stdin } from "node:process";
 import { poseAsWorker } from "./deno.ts";
 import type { Engine } from "./engine.ts";
 import { type Interpreter, startInterpreter } from "./interpreter.ts";
-import type { Manifest } from "./manifest.ts";
-import { gunzip } from "./restore.ts";
-import type { Observer } from "./workspaces.ts";
-
-/** A manifest, and its files: by their path on this machine, or `inline` in base64. */
-interface Site extends Record<"assets" | "inline" | "data", Record<string, string>> {
-  manifest: Manifest;
-}
+import { chain } from "./layers.ts";
+import { localSource, type Site } from "./local-site.ts";
 
 const SIGALRM = 14;
 const ALARM_MS = 50;
 /** Past this, starting again is quicker than clearing memory for each request. */
 const ROOMY_BYTES = 2 ** 27;
 
-/** By file, whose name changes with its content. */
-const loaded = new Map<string, unknown>();
-/** Extension modules that requests have imported. Later ones find them ready. */
+/** NumPy's extension modules that requests have imported. Later ones find them ready. */
 const extensions = new Set<string>();
-
-function once<T>(key: string, load: () => T): T {
-  if (!loaded.has(key)) loaded.set(key, load());
-  return loaded.get(key) as T;
-}
 
 /** Every request starts from the same memory, so its result cannot depend on the requests before it. */
 class Python {
@@ -38,19 +25,13 @@ class Python {
   #interpreter!: Interpreter;
   #memory!: Uint8Array;
   #linked = 0;
-  #uses = new Map<string, Parameters<Observer>>();
+  #uses = new Map<string, string[]>();
 
-  async start({ manifest, assets, inline, data }: Site): Promise<this> {
-    const bytes = (file: string) => once(file, async () => gunzip((await Deno.open(assets[file])).readable));
-    this.#interpreter = await startInterpreter(manifest, {
-      bytes,
-      code: (file) => once(`${file} compiled`, async () => WebAssembly.compile(await bytes(file))),
-      archive: ({ file }) =>
-        once(
-          file,
-          () => file in inline ? Uint8Array.fromBase64(inline[file]) : Deno.readFileSync(assets[file]),
-        ),
-      data: (path) => Deno.readFileSync(data[path]),
+  constructor(readonly layers: string) {}
+
+  async start(site: Site): Promise<this> {
+    this.#interpreter = await startInterpreter(site.manifest, this.layers, {
+      ...localSource(site),
       observe: (engine) => {
         this.#engine = engine;
         return (...use) => this.#uses.set(use.join(), use);
@@ -75,14 +56,15 @@ class Python {
     reply(`event {"started":true}`);
     const response = this.#interpreter.handle(request, (event) => reply(`event ${event}`));
     for (const stream of FS.streams) if (stream && !open.has(stream)) FS.closeStream(stream.fd);
-    return `{"response":${response},"uses":${JSON.stringify([...this.#uses.values()])}}`;
+    const uses = [...this.#uses.values(), ...chain(this.layers).map((name) => ["layer", name])];
+    return `{"response":${response},"uses":${JSON.stringify(uses)}}`;
   }
 
   /** What a request links lies outside memory, so putting memory back would not undo it. */
   retires(): boolean {
     const engine = this.#engine;
-    for (const path of Object.keys(engine.LDSO.loadedLibsByName)) {
-      const module = path.match(/site-packages\/([\w/]+)\.[^/]*so$/)?.[1];
+    for (const path of this.layers ? [] : Object.keys(engine.LDSO.loadedLibsByName)) {
+      const module = path.match(/site-packages\/(numpy\/[\w/]+)\.[^/]*so$/)?.[1];
       if (module) extensions.add(module.replaceAll("/", "."));
     }
     const hasGrown = engine.wasmTable.length !== this.#linked;
@@ -111,11 +93,12 @@ let python: Python | undefined;
 for await (const line of createInterface({ input: stdin })) {
   if (line.startsWith("site ")) {
     site = JSON.parse(line.slice("site ".length));
-    python = await new Python().start(site);
+    python = await new Python("").start(site);
     reply("ready {}");
   } else {
-    python ??= await new Python().start(site);
-    reply(`reply ${python.answer(line)}`);
+    const [layers, request] = JSON.parse(line);
+    if (!python || python.layers !== layers) python = await new Python(layers).start(site);
+    reply(`reply ${python.answer(request)}`);
     if (python.retires()) python = undefined;
   }
 }

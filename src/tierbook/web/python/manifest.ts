@@ -1,4 +1,4 @@
-/** What a site's Python is made of. `readers_python/site.py` writes it; its files lie beside it. */
+/** What a site's Python is made of. `readers_python/pack.py` writes it; its files lie beside it. */
 
 import type { Layout } from "./image.ts";
 
@@ -19,6 +19,25 @@ export interface Manifest {
   kernel: string;
   /** Modules to import while the reader is still reading. */
   warm: string[];
+  /** The top-level modules of each package that the course adds, and the packages that it needs. */
+  packages: Record<string, { imports: string[]; needs: string[] }>;
+  layers: Record<string, Layer>;
+}
+
+/** See layers.ts. One that could not be made has only its `modules`. */
+export interface Layer {
+  modules: string[];
+  /** Two Zstandard files: its libraries, one after another, and its image. */
+  code?: string;
+  image?: string;
+  sizes?: Record<string, number>;
+  /** The length of each library, by its path, in the order of linking. */
+  libraries?: Record<string, number>;
+  memorySize?: number;
+  spans?: Layout["spans"];
+  table?: number;
+  checksum?: number;
+  handles?: Snapshot["handles"];
 }
 
 /** A zip file, fetched when one of its members is first opened. */
@@ -31,6 +50,9 @@ export interface Archive {
   eager?: boolean;
   /** The snapshot has imported its modules, so only a start from scratch is sure to need it. */
   inSnapshot?: boolean;
+  package?: string;
+  /** It holds a package's bytecode or libraries, as opposed to its data or source. */
+  code?: boolean;
 }
 
 /** What the image of Python's memory leaves out. */

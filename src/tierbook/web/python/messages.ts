@@ -1,22 +1,31 @@
 /** What the page and its worker say to each other. Requests, events and responses are JSON text. */
 
-import type { Kept } from "./store.ts";
+import type { Order } from "./steps.ts";
+import type { Arrival, Kept } from "./store.ts";
 
 /** "load": a download failed. "start": all arrived, and this browser could not start it. */
 export type FailureReason = "stopped" | "timeout" | "load" | "start" | "crash";
 
+/** What a page's code needs, beyond Python itself. */
+export interface Needs {
+  layers: string;
+  archives: string[];
+  files: string[];
+}
+
 export type ToWorker =
-  | { type: "start"; manifest: string; root: string; kept: Kept; files: string[] }
-  | { type: "run"; request: string; files: string[] };
+  | { type: "start"; manifest: string; root: string; kept: Kept; needs: Needs; usesJavaScript: boolean }
+  /** `code` is the reader's own, which may import other packages. */
+  | { type: "run"; order: Order; needs: Needs; code: string };
 
 export type FromWorker =
-  /** `share`: how much of what the start needs has arrived. */
-  | { type: "progress"; share: number }
+  | { type: "progress"; arrival: Arrival }
   | { type: "ready"; warm: string[] }
   | { type: "kept"; kept: Kept }
-  | { type: "running" }
+  /** `isNewRun`: a lab's next cell has begun, and has the whole time limit. */
+  | { type: "running"; isNewRun?: boolean }
   | { type: "blocked" }
   | { type: "event"; event: string }
   /** `spent`: this worker should make way for a new one. */
-  | { type: "response"; response: string; spent: boolean }
+  | { type: "response"; response: string; spent: boolean; usesJavaScript: boolean }
   | { type: "failure"; reason: FailureReason; detail: string };

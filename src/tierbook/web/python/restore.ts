@@ -1,13 +1,29 @@
 /** The two ways to a running Python: back from the snapshot that the wheel carries, or from scratch. */
 
-import { type CreateEngine, type Engine, linkExtension, startEngine } from "./engine.ts";
+import { decompress } from "fzstd";
+import { type CreateEngine, type Engine, linkExtension, restoreHandles, startEngine } from "./engine.ts";
+import type { Reader } from "./files.ts";
 import { copySpans, writeImage } from "./image.ts";
-import type { Manifest, Snapshot } from "./manifest.ts";
+import { applyLayer, compileLibraries, linkLibraries } from "./layers.ts";
+import type { Archive, Layer, Manifest, Snapshot } from "./manifest.ts";
 
 /** Gives the gzipped files of the manifest, ready for use. */
-export interface Parts {
+export interface Source extends Reader {
   bytes(file: string): Promise<Uint8Array<ArrayBuffer>>;
   code(file: string, onArrival?: () => void): Promise<WebAssembly.Module>;
+  /** It is too large to keep in memory. */
+  layerFile(file: string): Promise<Uint8Array<ArrayBuffer>>;
+  /** These fetch an archive, or those of the packages that some code imports, before Python blocks on them. */
+  loadArchive?(archive: Archive): Promise<unknown>;
+  loadImports?(code: string): Promise<unknown>;
+}
+
+export class DownloadError extends Error {}
+
+interface ArrivingLayer {
+  layer: Required<Layer>;
+  libraries: Promise<[string, WebAssembly.Module][]>;
+  image: Promise<Uint8Array>;
 }
 
 /** Python's code and the image of its memory, on their way. */
@@ -18,9 +34,10 @@ export interface Arriving {
   /** Fails as soon as any of the code does. */
   allCode: Promise<unknown>;
   image: Promise<Uint8Array>;
+  layers: ArrivingLayer[];
 }
 
-export function fetchParts(manifest: Manifest, parts: Parts): Arriving {
+export function fetchParts(manifest: Manifest, made: Required<Layer>[], parts: Source): Arriving {
   const create = parts.bytes(manifest.script).then(importScript);
   let fetchImage = () => {};
   // The image comes last, so that the code is compiled and linked while it is on its way.
@@ -30,7 +47,17 @@ export function fetchParts(manifest: Manifest, parts: Parts): Arriving {
     Object.entries(manifest.extensions).map(([path, file]) => [path, parts.code(file)]),
   );
   const allCode = Promise.all([create, interpreter, ...extensions.values()]);
-  return { create, interpreter, extensions, allCode, image };
+  // Each file of a layer is fetched while the one before it is put in place.
+  let before: Promise<unknown> = image;
+  const layers = made.map((layer) => {
+    const code = before.then(() => parts.layerFile(layer.code));
+    const image = code.then(() => parts.layerFile(layer.image));
+    const libraries = code.then((bytes) => compileLibraries(layer, bytes));
+    before = image;
+    Promise.all([libraries, image]).catch(() => {}); // `restore` reports it, unless it has failed already.
+    return { layer, libraries, image };
+  });
+  return { create, interpreter, extensions, allCode, image, layers };
 }
 
 /** No start-up code runs, and NumPy is already imported. */
@@ -47,7 +74,8 @@ export async function restore(
     if (engine.wasmTable.length < snapshot.table[0]) engine.wasmTable.grow(1);
     await linkExtensions(engine, parts);
     if (engine.wasmTable.length !== snapshot.table[1]) throw new Error("The snapshot does not fit");
-    if (snapshot.memorySize > engine.HEAPU8.length) engine.growMemory(snapshot.memorySize);
+    const { memorySize } = parts.layers.at(-1)?.layer ?? snapshot;
+    if (memorySize > engine.HEAPU8.length) engine.growMemory(memorySize);
     statics = copySpans(engine.HEAPU8, snapshot.statics);
   }
 
@@ -57,11 +85,14 @@ export async function restore(
   );
   // Waiting on every part ends the start as soon as any of them fails.
   const [engine, image] = await Promise.all([starting, parts.image, parts.allCode]);
-  writeImage(engine.HEAPU8, snapshot, image, statics);
-  for (const [handle, path] of Object.entries(snapshot.handles)) {
-    engine.LDSO.loadedLibsByHandle[handle] = engine.LDSO.loadedLibsByName[path];
-  }
+  writeImage(engine.HEAPU8.subarray(0, snapshot.memorySize), snapshot, image, statics);
+  restoreHandles(engine, snapshot.handles);
   engine.runtimeKeepalivePush();
+  for (const { layer, libraries, image } of parts.layers.splice(0)) {
+    linkLibraries(engine, await libraries);
+    applyLayer(engine, layer, await image);
+    restoreHandles(engine, layer.handles);
+  }
   return engine;
 }
 
@@ -90,6 +121,10 @@ export async function importScript(source: Uint8Array<ArrayBuffer>): Promise<Cre
   } finally {
     URL.revokeObjectURL(url);
   }
+}
+
+export async function unzstd(stream: ReadableStream<BufferSource>): Promise<Uint8Array<ArrayBuffer>> {
+  return decompress(new Uint8Array(await new Response(stream).arrayBuffer())) as Uint8Array<ArrayBuffer>;
 }
 
 export async function gunzip(stream: ReadableStream<BufferSource>): Promise<Uint8Array<ArrayBuffer>> {

@@ -1,8 +1,9 @@
 /** The life of one worker: it starts, runs one request at a time, and ends. */
 
 import { site } from "../site.ts";
-import type { FailureReason, FromWorker, ToWorker } from "./messages.ts";
+import type { FailureReason, FromWorker, Needs, ToWorker } from "./messages.ts";
 import { showArrived } from "./start-bar.ts";
+import type { Order } from "./steps.ts";
 import type { Kept } from "./store.ts";
 
 /** The worker's file, beside this bundle; the bundler fills it in. */
@@ -18,18 +19,21 @@ export class PythonFailure extends Error {
 }
 
 export interface Job {
-  request: string;
-  files: string[];
+  order: Order;
+  needs: Needs;
+  code: string;
   timeLimit: number;
   onEvent(event: string): void;
   onPhase(phase: "loading" | "running"): void;
 }
 
 const kept: Kept = new Map();
+let usesJavaScript = false;
 
 export class Session {
   /** Gives the modules to import ahead of need. */
   readonly ready: Promise<string[]>;
+  readonly layers: string;
   isReady = false;
   isEnded = false;
   readonly #worker = new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });
@@ -38,7 +42,8 @@ export class Session {
   #isWaiting = false;
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(files: string[]) {
+  constructor(needs: Needs) {
+    this.layers = needs.layers;
     this.#worker.onerror = (event) => {
       event.preventDefault();
       this.end(this.isReady ? "crash" : "load", event.message);
@@ -49,10 +54,17 @@ export class Session {
       else if (data.type === "kept") data.kept.forEach((file, url) => kept.set(url, file));
       else if (data.type === "progress") {
         this.#endAfter(STALL_LIMIT, "load");
-        if (!this.isReady) showArrived(data.share);
+        showArrived(data.arrival);
       } else this.#receive(data);
     };
-    const start = { type: "start", manifest: site.python!.href, root: site.root.href, kept, files } as const;
+    const start = {
+      type: "start",
+      manifest: site.python!.href,
+      root: site.root.href,
+      kept,
+      needs,
+      usesJavaScript,
+    } as const;
     this.ready = this.#ask(start, (message, resolve) => {
       if (message.type !== "ready") return;
       this.isReady = true;
@@ -62,12 +74,14 @@ export class Session {
     this.ready.catch(() => {}).then(() => showArrived());
   }
 
-  run({ request, files, timeLimit, onEvent, onPhase }: Job): Promise<string> {
+  run({ order, needs, code, timeLimit, onEvent, onPhase }: Job): Promise<string> {
     let left = timeLimit;
     let since = 0;
-    return this.#ask({ type: "run", request, files }, (message, resolve) => {
+    return this.#ask({ type: "run", order, needs, code }, (message, resolve) => {
       if (message.type === "running") {
+        showArrived();
         since = performance.now();
+        if (message.isNewRun) left = timeLimit;
         this.#endAfter(left, "timeout");
         onPhase("running");
       } else if (message.type === "blocked") {
@@ -79,6 +93,7 @@ export class Session {
         onEvent(message.event);
       } else if (message.type === "response") {
         resolve(message.response);
+        usesJavaScript ||= message.usesJavaScript;
         if (message.spent) this.end("stopped");
       }
     });

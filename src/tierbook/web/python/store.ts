@@ -3,23 +3,30 @@
  * Without that API (plain http, blocked storage) they come from the network or the browser's own cache.
  */
 
-import type { Source } from "./interpreter.ts";
+import { madeLayers } from "./layers.ts";
 import type { Archive, Manifest } from "./manifest.ts";
-import { gunzip } from "./restore.ts";
+import { archivesToImport } from "./packages.ts";
+import { DownloadError, gunzip, type Source, unzstd } from "./restore.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
+type Decode = (body: ReadableStream<Bytes>) => Promise<Bytes>;
 
 /** Files in memory, by URL. The page passes them from one worker to the next. */
 export type Kept = Map<string, Bytes | WebAssembly.Module>;
 
+/** Of the download under way: how much is here, its size in bytes, and the packages in it. */
+export interface Arrival {
+  share: number;
+  size: number;
+  packages: string[];
+}
+
 export interface Watcher {
-  /** Bytes are still arriving, and this share of what the start needs is here. */
-  progress(share: number): void;
+  /** Bytes are still arriving. */
+  progress(arrival: Arrival): void;
   /** Python is blocked on a download, or no longer is. */
   blocked(isBlocked: boolean): void;
 }
-
-export class DownloadError extends Error {}
 
 const BLOCKING_TIMEOUT = 30_000;
 const SLOWEST_BYTES_PER_MS = 20;
@@ -29,14 +36,16 @@ export class Store implements Source {
   failure?: string;
   readonly #cache: Promise<Cache | undefined>;
   readonly #unsaved = new Map<string, Bytes>();
-  /** The size of each file that the start needs, and how much of each download has come, by URL. */
+  /** The size of each file in the download under way, and how much of each download has come, by URL. */
   readonly #needed = new Map<string, number>();
   readonly #arrived = new Map<string, number>();
+  #packages: string[] = [];
   #manifest!: Manifest;
 
   constructor(
     private readonly manifestUrl: string,
     private readonly root: string,
+    private readonly layers: string,
     readonly kept: Kept,
     private readonly watcher: Watcher,
   ) {
@@ -47,12 +56,21 @@ export class Store implements Source {
   async manifest(): Promise<Manifest> {
     const parse = (bytes: Bytes) => JSON.parse(new TextDecoder().decode(bytes));
     this.#manifest = parse(await this.bytes(this.manifestUrl));
-    for (const [file, size] of Object.entries(this.#manifest.sizes)) this.#needed.set(this.#url(file), size);
+    for (const { sizes } of [this.#manifest, ...madeLayers(this.#manifest, this.layers)]) {
+      for (const [file, size] of Object.entries(sizes)) this.#needed.set(this.#url(file), size);
+    }
+    this.#packages = this.layers.split(" ").filter(Boolean);
     return this.#manifest;
   }
 
   bytes(file: string): Promise<Bytes> {
     return this.#load(this.#url(file), gunzip);
+  }
+
+  async layerFile(file: string): Promise<Bytes> {
+    const bytes = await this.#load(this.#url(file), unzstd);
+    this.kept.delete(this.#url(file));
+    return bytes;
   }
 
   async code(file: string, onArrival?: () => void): Promise<WebAssembly.Module> {
@@ -62,13 +80,16 @@ export class Store implements Source {
       onArrival?.();
       this.kept.set(url, await WebAssembly.compile(bytes));
     }
+    this.#arrived.set(url, Infinity);
     return this.kept.get(url)!;
   }
 
-  /** Fetches the archives that every run needs, and takes up those that an earlier visit used. */
-  loadArchives(): Promise<unknown> {
+  /** Fetches the archives that every run or this page needs, and takes up Python's own that an earlier visit used. */
+  loadArchives(own: string[]): Promise<unknown> {
     const load = (archive: Archive) =>
-      archive.eager ? this.loadArchive(archive) : this.#recall(this.#url(archive.file));
+      archive.eager || own.includes(archive.file)
+        ? this.loadArchive(archive)
+        : archive.package || this.#recall(this.#url(archive.file));
     return Promise.all(this.#manifest.archives.map(load));
   }
 
@@ -76,6 +97,22 @@ export class Store implements Source {
     const url = this.#url(archive.file);
     this.#needed.set(url, archive.size);
     return this.#load(url, async (body) => whole(archive, await readAll(body)));
+  }
+
+  /** `own` are the archives that the page's own code needs. */
+  async loadImports(code: string, own: string[] = []): Promise<void> {
+    const { archives, packages } = this.#manifest;
+    const wanted = new Set([
+      ...archivesToImport(this.#manifest, this.layers, code),
+      ...archives.filter(({ file }) => own.includes(file)),
+    ]);
+    const missing = [...wanted].filter(({ file }) => !this.kept.has(this.#url(file)));
+    if (!missing.length) return;
+    this.#needed.clear();
+    const names = [...new Set(missing.map((archive) => archive.package!))];
+    this.#packages = names.filter((name) => !names.some((other) => packages[other].needs.includes(name)));
+    this.watcher.blocked(true);
+    await Promise.all(missing.map((archive) => this.loadArchive(archive)));
   }
 
   /** Fetches data files ahead of their use. One that fails is tried again when Python opens it. */
@@ -102,13 +139,14 @@ export class Store implements Source {
     this.#unsaved.clear();
     const cache = await this.#cache;
     if (!cache || fresh.length === 0) return;
-    const { script, interpreter, image, extensions, archives } = this.#manifest;
+    const { script, interpreter, image, extensions, archives, layers } = this.#manifest;
     const files = [
       script,
       interpreter,
       image,
       ...Object.values(extensions),
       ...archives.map(({ file }) => file),
+      ...Object.values(layers).flatMap((layer) => Object.keys(layer.sizes ?? {})),
     ];
     const current = new Set([this.manifestUrl, ...files.map((file) => this.#url(file))]);
     try {
@@ -129,7 +167,7 @@ export class Store implements Source {
   }
 
   /** `decode` throws on a damaged file, such as a firewall's page, so that it is never kept. */
-  async #load(url: string, decode: (body: ReadableStream<Bytes>) => Promise<Bytes>): Promise<Bytes> {
+  async #load(url: string, decode: Decode): Promise<Bytes> {
     await this.#recall(url);
     if (!this.kept.has(url)) {
       // The second try passes the browser's own cache, which may hold the damaged copy.
@@ -138,6 +176,7 @@ export class Store implements Source {
       this.kept.set(url, bytes);
       this.#unsaved.set(url, bytes);
     }
+    this.#arrived.set(url, Infinity);
     return this.kept.get(url) as Bytes;
   }
 
@@ -157,19 +196,19 @@ export class Store implements Source {
     let arrived = 0;
     const transform = (chunk: Bytes, stream: TransformStreamDefaultController<Bytes>) => {
       this.#arrived.set(url, arrived += chunk.length);
-      this.watcher.progress(this.#share());
+      this.watcher.progress(this.#arrival());
       stream.enqueue(chunk);
     };
     return response.body!.pipeThrough(new TransformStream({ transform }));
   }
 
-  #share(): number {
+  #arrival(): Arrival {
     let [here, all] = [0, 0];
     for (const [url, size] of this.#needed) {
-      here += this.kept.has(url) ? size : this.#arrived.get(url) ?? 0;
+      here += Math.min(size, this.#arrived.get(url) ?? 0);
       all += size;
     }
-    return all && here / all;
+    return { share: all && here / all, size: all, packages: this.#packages };
   }
 
   #block(url: string, size: number, accept?: (bytes: Bytes) => void): Bytes {

@@ -2,37 +2,50 @@
 
 import { type Interpreter, startInterpreter } from "./interpreter.ts";
 import type { FromWorker, ToWorker } from "./messages.ts";
-import { DownloadError, Store } from "./store.ts";
+import { DownloadError } from "./restore.ts";
+import { Steps } from "./steps.ts";
+import { Store } from "./store.ts";
 
 const post = (message: FromWorker) => postMessage(message);
 
 let store: Store;
 let python: Interpreter;
+let steps: Steps;
 let prefetched: Promise<unknown>;
 let handedOver: Set<string>;
 
-async function start({ manifest: url, root, kept, files }: ToWorker & { type: "start" }): Promise<void> {
+async function start(
+  { manifest: url, root, kept, needs, usesJavaScript }: ToWorker & { type: "start" },
+): Promise<void> {
   handedOver = new Set(kept.keys());
-  store = new Store(url, root, kept, {
-    progress: (share) => post({ type: "progress", share }),
+  store = new Store(url, root, needs.layers, kept, {
+    progress: (arrival) => post({ type: "progress", arrival }),
     blocked: (isBlocked) => post({ type: isBlocked ? "blocked" : "running" }),
   });
   if (!("WebAssembly" in globalThis)) throw new Error("WebAssembly is turned off");
   const manifest = await store.manifest();
-  prefetched = store.prefetch(files);
-  python = await startInterpreter(manifest, store, store.loadArchives());
+  prefetched = store.prefetch(needs.files);
+  python = await startInterpreter(manifest, needs.layers, store, store.loadArchives(needs.archives));
+  // An earlier worker needed the link to JavaScript, and it must start before any checkpoint.
+  if (usesJavaScript) python.handle(JSON.stringify({ action: "preloading.load", modules: ["js"] }), () => {});
+  steps = new Steps(python);
   handOver();
   post({ type: "ready", warm: manifest.warm });
 }
 
-async function run({ request, files }: ToWorker & { type: "run" }): Promise<void> {
+async function run({ order, needs, code }: ToWorker & { type: "run" }): Promise<void> {
   await prefetched;
-  await store.prefetch(files);
-  post({ type: "running" });
-  const response = python.handle(request, (event) => post({ type: "event", event }));
+  await Promise.all([store.prefetch(needs.files), store.loadImports(code, needs.archives)]);
+  const begin = () => post({ type: "running", isNewRun: true });
+  const response = steps.handle(order, begin, (event) => post({ type: "event", event }));
   // Python saw only an OSError, and may be left with half of a package imported.
   if (store.failure) return post({ type: "failure", reason: "load", detail: store.failure });
-  post({ type: "response", response, spent: python.isSpent() });
+  post({
+    type: "response",
+    response,
+    spent: python.isSpent() || steps.cannotGoBack,
+    usesJavaScript: python.usesJavaScript(),
+  });
   handOver();
   void store.save();
 }

@@ -4,7 +4,7 @@ from collections import Counter
 from html import escape
 
 from tierbook.course.problems import near_match
-from tierbook.syntax.features.exercises.part import Part, body_of
+from tierbook.syntax.features.exercises.part import Part, Solved, body_of
 from tierbook.syntax.features.exercises.parts import PARTS
 from tierbook.syntax.features.exercises.task_lists import TaskList, find_task_lists
 from tierbook.syntax.page.draft import Draft
@@ -80,12 +80,14 @@ class _Body:
             self.draft.problem(
                 block.location, f"this exercise has nothing to answer; add {', '.join(others)}, or {last}"
             )
+        earlier: list[Solved] = []
         counts: Counter[str] = Counter()
         for part in self.parts:
             counts[part.kind] += 1
             part.key = f"{part.kind}-{counts[part.kind]}"
             part.is_first = part is self.parts[0]
-            part.finish(self.draft)
+            part.finish(list(earlier), self.draft)
+            earlier += filter(None, [part.solved()])
 
     def _add_help(self, block: Block) -> None:
         self.draft.options(block)

@@ -3,15 +3,28 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
-from tierbook.course.problems import near_match
-from tierbook.hashing import digest
+from tierbook.syntax.cells.editable import controls, feedback, fingerprint
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output
 from tierbook.syntax.page.tokens import Fragment
-from tierbook.syntax.scanner.nodes import Block, Fence, Prose
+from tierbook.syntax.scanner.nodes import Block, Fence, Prose, Snippet
+
+
+class Solved(NamedTuple):
+    role: str
+    solution: Snippet
+    replies: list[str]
+
+
+def earlier_code(earlier: list[Solved]) -> tuple[dict[str, Snippet], dict[str, Any]]:
+    """For a proof: the solutions by role, and the request's option."""
+    parts = [
+        {"role": role, "source": solution.source, "replies": replies} for role, solution, replies in earlier
+    ]
+    return {part.role: part.solution for part in earlier}, {"earlier": parts} if parts else {}
 
 
 class Part(ABC):
@@ -41,8 +54,12 @@ class Part(ABC):
         """The part that `node` begins. A kind may instead add it to `latest`, the last graded part."""
         return cls(node, draft)  # type: ignore[call-arg]
 
-    def finish(self, draft: Draft) -> None:  # noqa: B027 - not every part has code to prove
-        """Called once the whole exercise has been read."""
+    def finish(self, earlier: list["Solved"], draft: Draft) -> None:  # noqa: B027 - not every part has code
+        """Called once the whole exercise has been read, with the code of the parts before this one."""
+
+    def solved(self) -> "Solved | None":
+        """Its code, for the parts after it."""
+        return None
 
     @abstractmethod
     def render(self, out: Output) -> str: ...
@@ -78,35 +95,9 @@ class Part(ABC):
         )
 
 
-def controls(out: Output, names: Sequence[str]) -> str:
-    """Buttons, of which the first is the main one. Scripts enable them, and show those that apply."""
-    buttons = (
-        tag(
-            "button",
-            out.words.html(f"button.{name}"),
-            type="button",
-            class_="tb-button" + " tb-button--primary" * (name == names[0]),
-            data_tb_action=name,
-            disabled=True,
-            hidden=name != names[0] and name not in ("run", "hint"),
-        )
-        for name in names
-    )
-    return tag("div", "".join(buttons), class_="tb-controls", data_search_exclude=True)
-
-
-def feedback(is_status: bool) -> str:
-    # The role moves to the part in hand, too late for a screen reader; so each is live from the start.
-    return tag("div", class_="tb-feedback", role="status" if is_status else None, aria_live="polite")
-
-
 def _reveal(title: str, content: str, kind: str) -> str:
     body = tag("p", title, class_="tb-reveal__title") + content
     return tag("details", tag("summary", title) + body, class_=f"tb-reveal {kind}", data_search_exclude=True)
-
-
-def fingerprint(value: object) -> str:
-    return digest(json.dumps(value, sort_keys=True).encode(), 12)
 
 
 def body_of(block: Block, what: str, draft: Draft) -> Fragment:
@@ -114,12 +105,3 @@ def body_of(block: Block, what: str, draft: Draft) -> Fragment:
     if all(isinstance(node, Prose) and not any(line.text.strip() for line in node.lines) for node in nodes):
         draft.problem(block.location, f"this '{block.name}' is empty; write {what} beneath its first line")
     return draft.markdown(nodes)
-
-
-def check_options(fence: Fence, known: Sequence[str], draft: Draft) -> None:
-    for name, value in fence.options.items():
-        if name not in known:
-            hint = near_match(name, known) or f"; it takes {', '.join(known) or 'none'}"
-            draft.problem(fence.location, f"'python {fence.role}' has no option '{name}'{hint}")
-        elif not value:
-            draft.problem(fence.location, f"the option '{name}' has no value; write {name}=…")

@@ -42,10 +42,12 @@ def _in_readers_code(task: Task, tasks: Tasks) -> Iterator[Problem]:
         source = task.code[role].source
         is_loose = _is_loose(task, tasks, source) or "except as" in features_of(source)
         ours, theirs = (
-            texts.in_any_order(text, quoted_words(source)) for text in (authors["outputs"][role], output)
+            texts.in_any_order(text, quoted_words(source))
+            for text in (authors.get("outputs", {}).get(role, output), output)
         )
         if message := _difference("what this shows has", ours, theirs, is_loose):
-            yield Problem(task.location, message)
+            cell = next((cell for cell in tasks.cells if cell.role == role), task)
+            yield Problem(cell.location, message)
 
 
 def in_prose(task: Task, tasks: Tasks, role: str) -> Iterator[Problem]:
@@ -63,7 +65,11 @@ def in_prose(task: Task, tasks: Tasks, role: str) -> Iterator[Problem]:
 def in_variables(task: Task, tasks: Tasks) -> Iterator[Problem]:
     authors, readers = (result.get("variables", {}) for result in _results(task))
     shared = [name for name in authors if name in readers and name not in _changed(tasks)]
-    code = [*tasks.readers_setup(), *(snippet for role, snippet in task.code.items() if role != "starter")]
+    code = [
+        *tasks.readers_setup(),
+        *(cell.snippet for cell in tasks.above(task)),
+        *(snippet for role, snippet in task.code.items() if role != "starter"),
+    ]
     overflows = [name for name in shared if _has_overflowed(authors[name], readers[name])]
     for name in overflows:
         own, wrapped = authors[name]["example"]
@@ -105,11 +111,11 @@ def _results(task: Task) -> tuple[Json, Json]:
     first, second = task.outcome.value, task.second and task.second.result().value
     if not first or not second:
         return {}, {}
-    return (second, first) if task.is_for_readers else (first, second)
+    return (second, first) if task.runs_in_readers else (first, second)
 
 
 def _is_loose(task: Task, tasks: Tasks, *sources: str) -> bool:
-    readers = task.outcome if task.is_for_readers or not task.second else task.second.result()
+    readers = task.outcome if task.runs_in_readers or not task.second else task.second.result()
     every = (*sources, *(snippet.source for snippet in tasks.readers_setup()))
     return readers.read_time or any(features_of(source) & ABOUT_THE_MACHINE for source in every)
 

@@ -13,6 +13,7 @@ ABOUT_THE_MACHINE = {
     *("id()", "hash()", "help()", "dir()", "vars()", "globals()", "locals()", "traceback", "inspect", "dis"),
     *("platform", "version", "version_info", "__version__", "__doc__", "__file__", "executable", "modules"),
     *("maxsize", "getsizeof", "getrefcount", "itemsize", "nbytes", "strides", "iinfo", "longdouble"),
+    *("info", "memory_usage"),
     *(
         "getpid",
         "getcwd",

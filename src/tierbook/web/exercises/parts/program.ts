@@ -4,6 +4,7 @@ import type { Verdict } from "../../progress/format.ts";
 import { PythonFailure } from "../../python/client.ts";
 import { say } from "../../site.ts";
 import { Cell, type Ran } from "../cell.ts";
+import type { Request } from "../python-part.ts";
 import { make } from "../../dom.ts";
 
 interface Failure {
@@ -28,7 +29,7 @@ export class Program extends Cell {
   protected override act(action: string): void {
     if (action !== "check") return super.act(action);
     this.whileRunning(action, async (signal) => {
-      const { verdict, failures } = await this.execute<Graded>(this.request, signal);
+      const { verdict, failures } = await this.execute<Graded>(this.withCode(), signal);
       if (verdict === "correct") {
         this.feedback.show(verdict, `${say("exercise.right")} ${say("program.passed")}`);
       } else if (verdict === "incorrect") {
@@ -38,6 +39,16 @@ export class Program extends Cell {
       }
       this.judged(verdict);
     });
+  }
+
+  /** The build lists the earlier parts, and the reader supplies their code. */
+  protected override withCode(): Request {
+    const programs = this.exercise.parts.filter((part) => part instanceof Program);
+    const earlier = (this.request.earlier as object[] ?? []).map((part, at) => ({
+      ...part,
+      source: programs[at].source,
+    }));
+    return { ...super.withCode(), earlier };
   }
 
   /** Code that runs out of time or kills Python has been tried. A failed download or Stop says nothing of it. */

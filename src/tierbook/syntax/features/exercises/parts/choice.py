@@ -3,7 +3,8 @@
 import re
 from string import ascii_lowercase as LETTERS
 
-from tierbook.syntax.features.exercises.part import Part, fingerprint
+from tierbook.syntax.cells.editable import fingerprint
+from tierbook.syntax.features.exercises.part import Part
 from tierbook.syntax.features.exercises.task_lists import Item, TaskList
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.page.html import tag

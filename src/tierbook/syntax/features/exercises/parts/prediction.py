@@ -1,10 +1,13 @@
 """A number to commit to, and the mistakes that the author expects."""
 
+import builtins
 from html import escape
 
+from tierbook.kernel.grading.earlier_parts import bound_names, used_names
 from tierbook.kernel.grading.tolerance import Tolerance
-from tierbook.syntax.features.exercises.part import Part, body_of, check_options
-from tierbook.syntax.features.exercises.proof import Proof
+from tierbook.syntax.cells.options import check_options
+from tierbook.syntax.cells.proof import Proof
+from tierbook.syntax.features.exercises.part import Part, Solved, body_of, earlier_code
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.page.html import highlight, tag
 from tierbook.syntax.page.output import Output
@@ -46,8 +49,16 @@ class Prediction(Part):
             latest.code[role], latest.places[role] = Snippet(node.argument, node.location), node.location
         return None
 
-    def finish(self, draft: Draft) -> None:
-        self.proof = Proof("prediction", self.code, self.places, draft, tolerance=self.tolerance)
+    def finish(self, earlier: list[Solved], draft: Draft) -> None:
+        source = "\n".join(snippet.source for snippet in self.code.values())
+        takes = sorted(used_names(source) - bound_names(source) - vars(builtins).keys())
+        draft.tasks.wanted_data.update(takes)
+        # The answer must not depend on the reader's own code, so an earlier part means its solution.
+        solutions, options = earlier_code(earlier)
+        self.proof = Proof(
+            "prediction", self.code, self.places, draft, solutions, tolerance=self.tolerance, **options
+        )
+        self.proof.take_data(takes)
 
     def render(self, out: Output) -> str:
         proved = self.proof.result(out) or {"results": ["?"] * len(self.code), "output": ""}

@@ -2,9 +2,10 @@
 
 import ast
 
-from tierbook.syntax.features.exercises.cell import editor, replies
-from tierbook.syntax.features.exercises.part import Part, check_options
-from tierbook.syntax.features.exercises.proof import Proof
+from tierbook.syntax.cells.editable import editor
+from tierbook.syntax.cells.options import check_options, replies
+from tierbook.syntax.cells.proof import Proof
+from tierbook.syntax.features.exercises.part import Part, Solved, earlier_code
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.page.html import highlight
 from tierbook.syntax.page.output import Output
@@ -42,7 +43,7 @@ class Program(Part):
     def is_whole(self) -> bool:
         return len(self.by_role) == len(ROLES)
 
-    def finish(self, draft: Draft) -> None:
+    def finish(self, earlier: list[Solved], draft: Draft) -> None:
         if not self.is_whole():
             missing = " and ".join(f"'python {role}'" for role in ROLES if role not in self.by_role)
             location = next(iter(self.by_role.values())).location
@@ -52,7 +53,16 @@ class Program(Part):
         elif _can_fail(self.by_role["check"], draft):
             code = {role: self.by_role[role].snippet for role in ROLES}
             places = {role: self.by_role[role].location for role in ROLES}
-            self.proof = Proof("program", code, places, draft, replies=replies(self.by_role["check"]))
+            solutions, options = earlier_code(earlier)
+            self.proof = Proof(
+                "program", code, places, draft, solutions, replies=replies(self.by_role["check"]), **options
+            )
+
+    def solved(self) -> Solved | None:
+        if not self.proof:
+            return None
+        number = self.key.rpartition("-")[2]
+        return Solved(f"part {number}", self.by_role["solution"].snippet, replies(self.by_role["check"]))
 
     def render(self, out: Output) -> str:
         if not self.proof:
@@ -66,7 +76,11 @@ class Program(Part):
             highlight(solution),
             basis=check,
             request=self.proof.request(
-                "check", "check", kept=proved.get("kept"), borrowed=proved.get("borrowed", "")
+                "check",
+                "check",
+                kept=proved.get("kept"),
+                borrowed=proved.get("borrowed", ""),
+                **({"builds_on": True} if proved.get("builds_on") else {}),
             ),
         )
 

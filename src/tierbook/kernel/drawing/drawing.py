@@ -17,9 +17,9 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotParams
 from matplotlib.layout_engine import TightLayoutEngine
 
-from tierbook.authors_python.svg import markup
-from tierbook.authors_python.svg.rasterising import Rasteriser
-from tierbook.authors_python.svg.renderer import Renderer
+from tierbook.kernel.drawing import markup
+from tierbook.kernel.drawing.rasterising import Rasteriser
+from tierbook.kernel.drawing.renderer import Renderer
 from tierbook.kernel.svg import describe_figure
 
 
@@ -55,6 +55,19 @@ def picture(figure: Figure, name: str = "", alt: str = "") -> str:
     """Markup for a figure that a cell made. Without `alt`, its titles and labels describe it."""
     drawing = draw(figure)
     return markup.inline(drawing, alt or describe_figure(figure), name) if drawing else ""
+
+
+def rehearse(formulas: bool) -> None:
+    """Draw a figure and throw it away: matplotlib imports, parses and compiles much on first use."""
+    from matplotlib import pyplot
+
+    figure, axes = pyplot.subplots()
+    axes.scatter([1, 2], [1, 2])
+    axes.plot([1, 2], [1, 2], label="$x$" if formulas else "x")
+    axes.set_title("x", weight="bold")
+    axes.legend(loc="upper left")
+    picture(figure)
+    pyplot.close(figure)
 
 
 def _all_axes(parents: list[Axes]) -> Iterator[Axes]:

@@ -12,8 +12,8 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from tierbook.authors_python.svg.renderer import PIXELS_A_POINT, Renderer
-from tierbook.authors_python.svg.writer import Colour
+from tierbook.kernel.drawing.renderer import PIXELS_A_POINT, Renderer
+from tierbook.kernel.drawing.writer import Colour
 
 MOST_MARKS = 2000  # in a whole figure
 _VERTICES_A_MARK = 4  # by the bytes that they take

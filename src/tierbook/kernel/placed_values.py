@@ -1,27 +1,22 @@
-"""The values in a notebook's prose. Each sees the variables as the cells above it leave them."""
+"""The values in the prose between cells. Each sees the variables as the cells above it leave them."""
 
-from functools import cached_property
+from collections.abc import Callable
 
 from tierbook.kernel.code import Namespace
 from tierbook.kernel.errors import Error
 from tierbook.kernel.isolation.chance import seeded
-from tierbook.kernel.prose_setup import set_up
 from tierbook.kernel.protocol import Json
-from tierbook.kernel.values import public_names, show
+from tierbook.kernel.values import public_names, show, with_prose
 
 
-class NotebookValues:
+class PlacedValues:
     """A value above the cell that defines it, as in an introduction, waits, and must have one reading."""
 
-    def __init__(self, request: Json, variables: Namespace) -> None:
-        self._request, self._variables = request, variables
+    def __init__(self, request: Json, namespace: Callable[[], Namespace]) -> None:
+        """`places` says how many cells are above each of the request's `values`."""
+        self._request, self._namespace = request, namespace
         self._results: Json = {}
         self._early: Json = {}  # the first reading of each value that had to wait
-
-    @cached_property
-    def _setup(self) -> Namespace:
-        with seeded(0):
-            return set_up(self._request)[0]
 
     def evaluate_before(self, cell: int) -> None:
         for value, place in zip(self._request["values"], self._request["places"], strict=True):
@@ -38,10 +33,10 @@ class NotebookValues:
                 last = self._show(value)
                 first = self._early.get(value[0], last)
                 self._results[value[0]] = last if first == last else {"error": _ambiguous(first, last)}
-        return {"values": self._results, "names": public_names(self._namespace()) if self._results else []}
-
-    def _namespace(self) -> Namespace:
-        return {**self._setup, **self._variables}
+        return {
+            **with_prose(self._results),
+            "names": public_names(self._namespace()) if self._results else [],
+        }
 
     def _show(self, value: list[str]) -> Json:
         namespace = self._namespace()

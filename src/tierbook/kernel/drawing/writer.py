@@ -11,8 +11,8 @@ from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 
-from tierbook.authors_python.svg.colours import themed
-from tierbook.authors_python.svg.markup import ID_PREFIX, Drawing
+from tierbook.kernel.drawing.colours import themed
+from tierbook.kernel.drawing.markup import ID_PREFIX, Drawing
 from tierbook.kernel.svg import number
 from tierbook.kernel.svg import path as path_element
 

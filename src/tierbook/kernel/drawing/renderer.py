@@ -16,8 +16,8 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Transform
 
-from tierbook.authors_python.svg import pictures, text_metrics
-from tierbook.authors_python.svg.writer import (
+from tierbook.kernel.drawing import pictures, text_metrics
+from tierbook.kernel.drawing.writer import (
     Bounds,
     Colour,
     SvgWriter,

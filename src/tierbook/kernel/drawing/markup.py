@@ -1,10 +1,10 @@
 """A drawing as markup, for a page or for a file. It needs no matplotlib, so the build can import it."""
 
 import re
+from hashlib import sha256
 from html import escape
 from typing import TypedDict
 
-from tierbook.hashing import digest
 from tierbook.kernel.svg import image_role
 
 ID_PREFIX = "tb-drawing-"
@@ -22,7 +22,7 @@ class Drawing(TypedDict):
 def inline(drawing: Drawing, alt: str, name: str = "") -> str:
     """For a page. `name` keeps its ids apart from those of another copy of the same drawing."""
     width = drawing["box"][2]
-    unique = digest((name + drawing["body"]).encode(), 8)
+    unique = sha256((name + drawing["body"]).encode()).hexdigest()[:8]
     body = re.sub(f'(?<=["#]){ID_PREFIX}', f"tb{unique}-", drawing["body"])
     style = f"width:{width * _MOST_ZOOM:.0f}px"
     scrolling = ""

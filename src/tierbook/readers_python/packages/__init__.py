@@ -1,0 +1,1 @@
+"""Choosing, fetching, repacking and preloading the packages that a course adds to the readers' Python."""

@@ -1,0 +1,21 @@
+"""The options of a `python` fence."""
+
+from collections.abc import Sequence
+
+from tierbook.course.problems import near_match
+from tierbook.syntax.page.draft import Draft
+from tierbook.syntax.scanner.nodes import Fence
+
+
+def replies(fence: Fence) -> list[str]:
+    """What the build types when the code calls `input()`."""
+    return fence.options["input"].split(";") if fence.options.get("input") else []
+
+
+def check_options(fence: Fence, known: Sequence[str], draft: Draft) -> None:
+    for name, value in fence.options.items():
+        if name not in known:
+            hint = near_match(name, known) or f"; it takes {', '.join(known) or 'none'}"
+            draft.problem(fence.location, f"'python {fence.role}' has no option '{name}'{hint}")
+        elif not value:
+            draft.problem(fence.location, f"the option '{name}' has no value; write {name}=…")

@@ -1,0 +1,30 @@
+/** A site's Python from files on the author's machine, for the build. */
+
+import type { Manifest } from "./manifest.ts";
+import { gunzip, type Source, unzstd } from "./restore.ts";
+
+/** A manifest, and its files: by their path on this machine, or `inline` in base64. */
+export interface Site extends Record<"assets" | "inline" | "data", Record<string, string>> {
+  manifest: Manifest;
+}
+
+/** By file, whose name changes with its content. */
+const loaded = new Map<string, unknown>();
+
+function once<T>(key: string, load: () => T): T {
+  if (!loaded.has(key)) loaded.set(key, load());
+  return loaded.get(key) as T;
+}
+
+export function localSource({ assets, inline, data }: Site): Source {
+  const read = async (file: string) => gunzip((await Deno.open(assets[file])).readable);
+  const stored = (file: string) =>
+    file in inline ? Uint8Array.fromBase64(inline[file]) : Deno.readFileSync(assets[file]);
+  return {
+    bytes: (file) => once(file, () => read(file)),
+    layerFile: async (file) => unzstd((await Deno.open(assets[file])).readable),
+    code: (file) => once(`${file} compiled`, async () => WebAssembly.compile(await read(file))),
+    archive: ({ file }) => once(file, () => stored(file)),
+    data: (path) => Deno.readFileSync(data[path]),
+  };
+}
