@@ -61,6 +61,7 @@ nav:
           - guide/references.md
           - guide/figures.md
           - guide/notebooks.md
+          - guide/labs.md
           - guide/exercises.md
           - guide/explore.md
           - guide/python.md

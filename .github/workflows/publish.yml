@@ -30,6 +30,23 @@ jobs:
           python-version: "3.11"
       - run: python3 scripts/dev.py test
 
+  distribution:
+    # The only test against Pyodide's own packages: matplotlib, pandas, SciPy and scikit-learn, in three browsers.
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python3 scripts/dev.py test tests/browser/test_scientific_packages.py
+        env:
+          TIERBOOK_TEST_DISTRIBUTION: "1"
+
   authors:
     strategy:
       fail-fast: false

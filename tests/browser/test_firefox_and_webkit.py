@@ -1,7 +1,6 @@
 """What a reader does, in the two browsers that Playwright does not drive here."""
 
 import base64
-import json
 import time
 
 import pytest
@@ -10,7 +9,7 @@ from support.courses import TinyCourse
 from support.exercises import FILES, OPTIONS
 from support.offline import PagesHost
 from support.waiting import wait_until
-from support.webdriver import ENTER, RIGHT, SELECT_ALL, UP
+from support.webdriver import ENTER, RIGHT, UP
 
 LATENCY = 0.1  # seconds
 SECTION = "lines/fitting-a-line/"
@@ -69,22 +68,10 @@ def tab(request, pages, tmp_path_factory):
         yield tab
 
 
-def press(tab, id, action):
-    tab.click(f"#{id} [data-tb-action={action}]:enabled:not([hidden], [aria-disabled=true])")
-
-
 def predict(tab, id, text, state):
     tab.element(f"#{id} [data-tb-action=check]:enabled")
     tab.type(f"#{id} input", text + ENTER)
     tab.wait_for(f"#{id}[data-state={state}] [role=status]")
-
-
-def run(tab, id, code, action="run"):
-    tab.reach(f"#{id}")
-    tab.type(f"#{id} .cm-content", SELECT_ALL)
-    tab.evaluate(f"document.execCommand('insertText', false, {json.dumps(code)})")
-    tab.wait_for(f"#{id} .cm-content", code.split("\n")[-1])
-    press(tab, id, action)
 
 
 def test_tabs_and_fractions(tab, chapter):
@@ -117,9 +104,9 @@ def test_exercises_run_from_the_snapshot_and_answers_are_kept(tab, pages, tiny):
     pages.requests.clear()
     tab.goto(f"{tiny}springs/loads/")
     predict(tab, "predict", "12.7", "correct")
-    run(tab, "code", "load_for = lambda s: s / c", "check")
+    tab.run("code", "load_for = lambda s: s / c", "check")
     tab.wait_for("#code [role=status]", "passes every check")
-    run(tab, "cell", "print(np.linalg.det([[2, 0], [0, 3]]), np.random.default_rng(1).integers(100))")
+    tab.run("cell", "print(np.linalg.det([[2, 0], [0, 3]]), np.random.default_rng(1).integers(100))")
     tab.wait_for("#cell .tb-output", "6.0 47")
     assert not [path for path in pages.requests if "/started-" in path], "Python started from scratch"
 
@@ -130,15 +117,15 @@ def test_exercises_run_from_the_snapshot_and_answers_are_kept(tab, pages, tiny):
 
 def test_python_carries_on_after_stop_and_recursion(tab, tiny):
     tab.goto(f"{tiny}springs/loads/")
-    run(tab, "cell", "print('looping')\nwhile True: pass")
+    tab.run("cell", "print('looping')\nwhile True: pass")
     tab.wait_for("#cell .tb-output", "looping")
-    press(tab, "cell", "stop")
+    tab.press("cell", "stop")
     tab.wait_for("#cell [role=status]", "Stopped.")
     for code in (recursion.ENDLESS, recursion.UNLIMITED):
-        run(tab, "cell", code)
+        tab.run("cell", code)
         tab.wait_for("#cell [data-tone=error]", "RecursionError")
         assert tab.text("#cell .tb-output").strip() == "begun"
-    run(tab, "cell", recursion.DEEP)
+    tab.run("cell", recursion.DEEP)
     tab.wait_for("#cell:not([data-state=running]) [data-tone]")
     assert recursion.DEEP_ANSWER in tab.text("#cell .tb-output") or "RecursionError" in tab.text("#cell")
 
@@ -148,10 +135,10 @@ def test_stop_frees_the_processor(tab, tiny):
         pytest.skip("only WebKit lets an ended worker's WebAssembly run on")
     tab.goto(f"{tiny}springs/loads/")
     # By the time that it prints, the browser has optimised the loop.
-    run(tab, "cell", "for n in range(10**9): n == 10**7 and print('looping')")
+    tab.run("cell", "for n in range(10**9): n == 10**7 and print('looping')")
     tab.wait_for("#cell .tb-output", "looping")
     wait_until(tab.busy_workers)
-    press(tab, "cell", "stop")
+    tab.press("cell", "stop")
     wait_until(lambda: all(tab.busy_workers() == 0 for _ in range(5)), 10)
 
 

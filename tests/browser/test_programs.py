@@ -30,7 +30,7 @@ OUTPUTS = {
 }
 ADVICE = {
     "import turtle": "doesn’t have “turtle”",
-    "import nupmy": "Check its spelling",
+    "import nupmy": "Did you mean “numpy”?",
     "import zoneinfo; zoneinfo.ZoneInfo('Europe/Paris')": "timezone(timedelta(hours=1))",
     "import threading; threading.Thread().start()": "has no threads",
 }

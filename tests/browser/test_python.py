@@ -248,7 +248,7 @@ def test_a_package_is_downloaded_on_its_first_import_outside_the_time_limit(
     assert "small" not in downloads(host)
     tab.context.route("**/small-*.bin", lambda route: (time.sleep(2.5), route.continue_()))
     prints(cell, "import small; print(small.VERSION)", "1.5")
-    assert downloads(host) == ["small"]
+    assert downloads(host) == ["small-code"]
 
 
 def test_recursion_is_a_recursion_error_on_the_readers_line(site, tab):

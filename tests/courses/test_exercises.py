@@ -66,7 +66,7 @@ FAULTS = {
     "no check": (fence("starter", "") + fence("solution", ""), "python starter", "lacks 'python check'"),
     "asks": (program(solution="x = int(input())"), "python solution", "more input"),
     "starter import": (program(starter=f"x = 0\nimport scipy{HERE}"), HERE, "no module 'scipy'"),
-    "build-only import": (fence("predict", f"import yaml{HERE}\n1"), HERE, "no module 'yaml'"),
+    "build-only import": (fence("predict", f"import yaml{HERE}\n1"), HERE, "no module 'mkdocs'"),
     "cell raises": (ONE + fence("run", f"1\n[][0]{HERE}"), HERE, "IndexError"),
     "cell does not raise": (ONE + fence("run raises=KeyError", "1"), "raises=", "without an error"),
     "nested": (ONE + "//// try | Inner\n////\n", "Inner", "cannot hold another"),
@@ -113,13 +113,13 @@ def test_a_sites_own_hint_admonition_is_left_alone(course):
 
 def test_imports_are_followed_through_the_setup_and_the_courses_modules(course):
     module = """
-        import click
+        import watchdog
         try:
             import jinja2
         except ImportError:
             pass
         def used():
-            import yaml
+            import mkdocs
             return 1
         def for_figures():
             import matplotlib
@@ -133,12 +133,12 @@ def test_imports_are_followed_through_the_setup_and_the_courses_modules(course):
     problems = course.configure({"modules": ["src/model"]}).write(files).problems()
     assert [problem.partition(";")[0] for problem in problems] == [
         "docs/index.md:2: the readers' Python has no module 'markdown'",
-        "src/model/inner.py:1: the readers' Python has no module 'click'",
+        "src/model/inner.py:1: the readers' Python has no module 'watchdog'",
     ]
     page = page.replace("import markdown\n", "")
-    files = {"docs/index.md": page, "src/model/inner.py": module.replace("import click", "")}
+    files = {"docs/index.md": page, "src/model/inner.py": module.replace("import watchdog", "")}
     [problem] = course.write(files).problems()
-    assert "No module named 'yaml'; add its package" in problem
+    assert "No module named 'mkdocs'; add its package" in problem
     assert problem.endswith("(at src/model/inner.py:7)")
 
 

@@ -94,7 +94,7 @@ def test_pictures_and_attachments_are_on_the_site(lab):
 def test_text_stays_text_and_rich_output_is_shown(lab):
     page = lab.page("ch/lab")
     assert {"<b>total</b> 42", "from the shell"} <= set(outputs(lab))
-    assert page.select_one("table[id^=T_cell_]")
+    assert page.select_one("table[id^=T_shown_]")
     assert page.select_one(".tb-notebook-output table:not([class]) th:-soup-contains('load')")
     assert page.select_one(".tb-notebook-output strong").get_text() == "bold"
     assert len(page.select(".tb-notebook-output math")) == 2

@@ -61,9 +61,12 @@ class Part:
         self.has_tone("plain")
 
     def cell(self, is_right):
-        if is_right:
-            self.press("reset")
-        else:
+        if not is_right:
             self.type("print(*range(99))\n1 / 0")
-        self.press("run")
-        self.has_tone("plain|error" if is_right else "error")  # A cell may be there to show an error.
+            self.press("run")
+            self.has_tone("error")
+        if is_right or self.root.page.locator(".tb-lab").count():  # In a lab, the next cell needs this one.
+            self.press("reset")
+        if is_right:
+            self.press("run")
+            self.has_tone("plain|error")  # A cell may be there to show an error.

@@ -80,7 +80,7 @@ class TinyCourse:
         return [str(problem) for problem in plugin.problems]
 
     def build(self):
-        assert self.problems() == []
+        assert (problems := self.problems()) == [], problems
         return self
 
     def run(self, *arguments, **options):

@@ -22,7 +22,7 @@ def evaluate(setup, expressions):
         "code": {name: f"json.dumps(numpy.asarray({code}).tolist())" for name, code in expressions.items()},
         "values": [[name, "", ""] for name in expressions],
     }
-    [response] = run_requests(settings, pack(settings, {}, with_python=True), [request])
+    [response] = run_requests(settings, pack(settings, {}), [request])
     assert "error" not in response, response
     assert not [value for value in response["values"].values() if "error" in value], response
     return {name: json.loads(value["text"]) for name, value in response["values"].items()}

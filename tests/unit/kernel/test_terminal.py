@@ -43,7 +43,7 @@ def test_text_is_as_on_a_terminal(printed, text):
 
 
 def test_colours_are_the_pages_own_and_text_stays_text():
-    html = shown("\x1b[1;3", "2m<b>", "\x1b[22;38;2;250;9;9mx\x1b[m&").html
+    html = "".join(shown("\x1b[1;3", "2m<b>", "\x1b[22;38;2;250;9;9mx\x1b[m&").lines_as_html())
     assert html == (
         '<span style="font-weight:bold;color:var(--tb-right)">&lt;b></span>'
         '<span style="color:var(--tb-wrong)">x</span>&amp;'
@@ -57,4 +57,4 @@ def test_a_page_that_follows_the_news_shows_the_same_text(writes):
         terminal.write(text)
         news = terminal.news()
         lines, last = lines + news["lines"], ("" if news["rewritten"] else last) + news["last"]
-    assert TAG.sub("", lines + last) == TAG.sub("", terminal.html)
+    assert TAG.sub("", lines + last) == TAG.sub("", "".join(terminal.lines_as_html()))

@@ -43,7 +43,9 @@ class Runtime:
         """For each program, the text of its variable `result`, or the type of its error."""
         ask = {"action": "values.evaluate", "code": {"it": "str(result)"}, "values": [["it", "", ""]]}
         packed = self.pack(imports, **options)
-        requests = [{**ask, "setup": [each], "layers": packed.layer_names.get("page", "")} for each in programs]
+        requests = [
+            {**ask, "setup": [each], "layers": packed.layer_names.get("page", "")} for each in programs
+        ]
         responses = run_requests(self.settings(**options), packed, requests)
         return [
             response["error"]["type"] if "error" in response else response["values"]["it"]["text"]

@@ -103,7 +103,9 @@ def finish(text, source="page.md"):
     levels = tuple(LevelName(name, "") for name in ("Core", "Deepen", "Research"))
     options = Settings(root, root, root, root, root, (), (), levels, {}, Words(), 1, 1, True)
     bibliography = read_bibliography(b"@book{1, title={One}}", "sources.bib")
-    context = BuildContext(options, FailingExecutor(), bibliography, Typesetter({}), Chapters())
+    context = BuildContext(
+        options, FailingExecutor(), bibliography, Typesetter({}), Chapters(), lambda module: None
+    )
     page = PageSource(source, text, read_front_matter(text, source, is_index=True))
     compiled = CompiledPage(context, Document(source, "page/"), page, text)
     extensions = [

@@ -74,7 +74,7 @@ def round_ticks(ends: Span, most: int) -> Ticks:
     return [(at, format_value(at, spec)) for at in places]
 
 
-def ticks_across(ends: Span, is_log: bool) -> Ticks:
+def ticks_across(ends: Span, is_log: bool = False) -> Ticks:
     """As many ticks as can stand side by side on a phone."""
     choose = log_ticks if is_log else round_ticks
     for most in (10, 7, 5, 3):

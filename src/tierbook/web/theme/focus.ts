@@ -14,7 +14,7 @@ export function mountFocus(root: HTMLElement, signal: AbortSignal): void {
     requestAnimationFrame(() => {
       const header = headerBottom();
       const { top, bottom } = target.getBoundingClientRect();
-      if (top < header && bottom < header + CLEARANCE * 2) scrollBy(0, top - header - CLEARANCE);
+      if (top < header && bottom < (header + CLEARANCE) * 2) scrollBy(0, top - header - CLEARANCE);
     });
   }, { signal });
 }

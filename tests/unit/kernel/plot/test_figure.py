@@ -9,8 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fitting import fit_line, fit_polynomial
-from tierbook.kernel.host import Host
-from tierbook.kernel.plot import capture
 from tierbook.kernel.plot.axes import padded, round_ticks, ticks_across
 from tierbook.plot import Plot
 
@@ -194,21 +192,47 @@ def test_misuse_is_explained(draw, message):
         draw()
 
 
-def test_a_cell_shows_each_plot_once():
-    plot = tens()
-    plot.show()
-    assert capture.show_if_plot(plot)
-    assert not capture.show_if_plot([1])
-    assert capture.collect(Host().draw) == [plot._repr_html_()]
-    assert capture.collect(Host().draw) == []
+@given(st.lists(st.floats(-1e9, 1e9), min_size=1), st.none() | st.integers(1, 30))
+def test_a_histogram_counts_every_value_as_numpy_does(values, bins):
+    [(_, edges, counts, _)] = Plot().histogram(values, bins=bins).series
+    assert sum(counts) == len(values)
+    assert counts == np.histogram(values, edges)[0].tolist()
 
 
-def test_a_cell_shows_matplotlib_figures():
-    import matplotlib.pyplot as plt
+def test_a_histograms_bins():
+    def drawn(values, plot=None, **options):
+        return tuple((plot or Plot()).histogram(values, **options).series[0][1:3])
 
-    plt.switch_backend("agg")
-    plt.title('a "b"')
-    assert capture.show_if_plot(plt.plot(X, Y))
-    [shown] = capture.collect(Host().draw)
-    assert BeautifulSoup(shown, "html.parser").img["alt"] == 'a "b"'
-    assert capture.collect(Host().draw) == []
+    assert drawn([1, 2, 2, 4, math.nan]) == ([0.5, 1.5, 2.5, 3.5, 4.5], [1, 2, 0, 1])
+    assert drawn([1, 3, 9], bins=[0, 2, 4], density=True) == ([0, 2, 4], [0.25, 0.25])
+    assert drawn([0, 1, 5, 50, 100], Plot(x_scale="log"), bins=2) == ([1, 10, 100], [2, 2])
+    for bins in (0, 2.5, [3, 1], 10**6):
+        with pytest.raises(ValueError, match="bins"):
+            drawn([1], bins=bins)
+
+
+def test_a_log_axis_spaces_powers_evenly_and_leaves_out_what_it_cannot_show():
+    plot = Plot(x=(1, 1e4), y=(1e-6, 1e6), x_scale="log", y_scale="log", aspect=1).points(
+        [10, 0, -1], [1, 1, 1]
+    )
+    page = BeautifulSoup(plot.html(), "html.parser")
+    assert re.findall(r"M([\d.]+),([\d.]+)", page.select_one(".tb-plot__dot")["d"]) == [("250", "500")]
+    across, up = (
+        [text.get_text() for text in ticks.select("text")] for ticks in page.select(".tb-plot__ticks")
+    )
+    assert (across, up[:3]) == (["1", "10", "100", "1000", "10000"], ["10⁻⁶", "10⁻⁴", "0.01"])
+    for options in (
+        {"x": (0, 1), "x_scale": "log"},
+        {"y_scale": "ln"},
+        {"y_scale": "log", "aspect": "equal"},
+    ):
+        with pytest.raises(ValueError, match="log"):
+            Plot(**options)
+
+
+@given(st.lists(st.floats(), max_size=5))
+def test_any_numbers_can_be_drawn_on_log_axes(values):
+    plot = (
+        Plot(x_scale="log", y_scale="log").points(values, values).bars(values, values, width=1).line(slope=1)
+    )
+    assert "nan" not in plot.histogram(values).html()
