@@ -69,6 +69,7 @@ def test_a_wait_shows_its_packages_and_size_and_a_failure_can_be_tried_again(tab
     wait_until(lambda: tab.wait_for_timeout(10) or held)
     assert 0 < cell.status.locator("progress").evaluate("bar => bar.value") < 1
     host.failing.add("compiled-memory")
+    held[0].continue_()
     tab.context.unroute("**/compiled-memory-*")
     cell.says("could not be loaded")
     host.failing.clear()

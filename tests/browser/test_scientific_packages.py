@@ -103,7 +103,7 @@ def test_a_lab_runs_from_its_layers_and_looks_as_it_was_built(tab, pages, site):
     kinds = """[...document.querySelector('#plot .tb-output').children]
         .map((e) => e.querySelector('svg') ? 'svg' : e.innerText.trim())"""
     assert tab.evaluate(kinds) == ["before", "svg", "after", "svg"]
-    tab.wait_for("#formula .tb-output math mfrac")
+    tab.wait_for("#formula .tb-shown:has(math mfrac)")
     assert not [path for path in pages.requests if "/started-" in path], "Python started from scratch"
     if USES_DISTRIBUTION:
         tab.wait_for("#scipy .tb-output", "6 0.5 [0.5, 10.5]")

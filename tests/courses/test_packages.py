@@ -75,7 +75,7 @@ def test_an_import_brings_its_package_once_and_the_author_need_not_have_it(cours
 
 def test_what_only_running_the_code_shows_is_fetched_too(course, distribution):
     optional = "def table():\n  try:\n    import outer\n  except ImportError:\n    raise ImportError('pip')"
-    distribution.add("frames", source=f"{optional}\n    return outer.FACTOR")
+    distribution.add("frames", source=f"{optional}\n  return outer.FACTOR")
     module = (
         "def used():\n    import frames\n    return frames.table()\ndef for_figures():\n    import matplotlib"
     )
