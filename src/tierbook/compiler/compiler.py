@@ -158,7 +158,6 @@ class Compiler:
             {
                 *self.config_file.problems,
                 *(self.config_file.problem(entry, message) for entry, message in self.pack.problems),
-                *self.context.bibliography.problems,
                 *self.context.chapters.problems,
                 *self._write_problems,
             }
@@ -200,4 +199,4 @@ def _mark_rules(bibliography: Bibliography) -> object:
     pages = {
         key: (source.page_total, source.counts_pdf_pages) for key, source in bibliography.sources.items()
     }
-    return pages, bibliography.broken, bibliography.exists
+    return pages, bibliography.faults, bibliography.exists

@@ -6,10 +6,11 @@ from markdown import Extension, Markdown
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 
+from tierbook.compiler.github import follow_github
 from tierbook.compiler.page import CompiledPage
 
 # What the format relies on. Only pages that use the format get them, so a site's other pages do not change.
-REQUIRED_EXTENSIONS = ("admonition", "attr_list", "def_list", "pymdownx.superfences")
+REQUIRED_EXTENSIONS = ("admonition", "attr_list", "def_list", "sane_lists", "pymdownx.superfences")
 
 
 class FormatExtension(Extension):
@@ -23,6 +24,8 @@ class FormatExtension(Extension):
         # Either side of toc and of MkDocs' list of anchors (both 5).
         md.treeprocessors.register(_ReserveIds(md, self.page), "tierbook-reserve", 5.5)
         md.treeprocessors.register(_ReleaseIds(md), "tierbook-release", 4.5)
+        if self.page.draft.follows_github:
+            follow_github(md)
 
 
 class _Expand(Preprocessor):

@@ -17,12 +17,14 @@ from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output, problem_box
 from tierbook.syntax.scanner.lines import locate_lines
+from tierbook.syntax.scanner.nesting import nest_by_four
 from tierbook.syntax.scanner.nodes import Line, Prose
 from tierbook.syntax.scanner.structure import scan
 from tierbook.syntax.usage import uses_format
 
 ANCHOR_OR_BLOCK = re.compile(
-    rf"""<[a-zA-Z][^<>]*?\s(?:id|(?<=<a )name)=["']([^"'<>]+)["']|{tokens.BLOCK}([{tokens.DIGITS}]+)"""
+    rf"""<[a-zA-Z][^<>]*?\s(?:id|(?<=<a )name)=(?:"([^"<>]+)"|'([^'<>]+)')"""
+    rf"""|{tokens.BLOCK}([{tokens.DIGITS}]+)"""
 )
 TITLE = re.compile(r"<h1\b[^>]*>(.*?)</h1>", re.DOTALL)
 PERMALINK = re.compile(r'<a class="(?:headerlink|footnote-ref)".*?</a>')
@@ -38,6 +40,7 @@ class CompiledPage:
         self.draft = Draft(context, document, source.matter, HANDLERS)
         self.draft.uses_format = bool(
             context.settings.all_pages
+            or context.settings.github_markdown
             or context.chapters.of(document.source)
             or source.matter.question
             or source.matter.is_lab
@@ -62,9 +65,11 @@ class CompiledPage:
         lines = locate_lines(seen, source.text, source.path, source.line_numbers)
         if tokens.RESERVED.search("".join(seen)):
             lines = [Line(tokens.RESERVED.sub("\ufffd", text), location) for text, location in lines]
-        nodes = scan(lines)
         draft.foreign_blocks = foreign_blocks
-        draft.uses_format = draft.uses_format or uses_format(nodes, self.context.settings)  # A snippet may.
+        draft.uses_format = draft.uses_format or uses_format(
+            scan(lines), self.context.settings
+        )  # in a snippet
+        nodes = scan(nest_by_four(lines) if draft.uses_format else lines)
         for feature in FEATURES:
             if feature.start:
                 feature.start(nodes, draft)
@@ -93,9 +98,9 @@ class CompiledPage:
         self.document.title = fallback_title
         anchors, level = self.document.anchors, None
         for match in ANCHOR_OR_BLOCK.finditer(html):
-            if match[2]:
-                level = self.draft.slots[tokens.number_of(match[2])].level
-            elif (anchor := unescape(match[1])) not in anchors:
+            if match[3]:
+                level = self.draft.slots[tokens.number_of(match[3])].level
+            elif (anchor := unescape(match[1] or match[2])) not in anchors:
                 anchors[anchor] = level
             elif self.draft.uses_format:
                 self._report_repeated(anchor)

@@ -1,13 +1,12 @@
 """What one page holds that other pages may depend on."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from tierbook.course.problems import Location
 
 GLOSSARY = "glossary.md"
 
-LabelKind = Literal["figure", "equation", "exercise", "other"]
+LabelKind = str  # "other" has no number, and each other kind has its name in words.yml, as `label.figure`
 
 
 @dataclass(frozen=True)

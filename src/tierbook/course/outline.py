@@ -132,7 +132,7 @@ class Course:
 
 
 def _next_number(label: Label, chapter: Chapter | None, counts: Counter[tuple[str, str]]) -> str:
-    """Figures and equations count through their chapter; exercises count through their page."""
+    """Exercises count through their page, and each other kind through its chapter."""
     if label.kind == "other":
         return ""
     scope = chapter if label.kind != "exercise" else None

@@ -40,6 +40,8 @@ class Settings:
     offline: bool = True  # whether readers may save the course
     site_url: str = ""
     all_pages: bool = False  # whether pages with nothing of the format count as the course's too
+    github_markdown: bool = False  # whether pages are read as notebooks' cells are
+    numbers: tuple[str, str] | None = None  # the decimal and group signs, in a language other than English
 
     def wheel_places(self) -> list[Path]:
         """The wheels that `packages` names by their paths, and the folder of `TIERBOOK_WHEELS`."""

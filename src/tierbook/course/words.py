@@ -17,6 +17,14 @@ def english() -> dict[str, str]:
     return words
 
 
+def translation(language: str) -> dict[str, str]:
+    """For a code of Material's, such as `pt-BR`. A language that we lack has no words."""
+    is_traditional = language in ("zh-TW", "zh-Hant")
+    files = {file.stem: file for file in Path(__file__).with_name("translations").glob("*.yml")}
+    file = None if is_traditional else files.get(re.split("[-_]", language)[0])
+    return yaml.load(file.read_bytes(), yaml.CSafeLoader) if file else {}
+
+
 class Words:
     def __init__(self, translations: Mapping[str, str] | None = None) -> None:
         self.table = {**english(), **(translations or {})}

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Set
 from itertools import islice
 from typing import Any
 
+from tierbook.kernel.number_signs import list_separator, localised
+
 MOST_ITEMS = 1000
 MOST_CHARACTERS = 20_000
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -52,14 +54,14 @@ def _format(value: Any, spec: str, is_noise: Callable[[float], bool], nested: bo
         advice = "give it a format: .1f if it stands for zero, or .3g if it is meant"
         raise UnshowableError(f"{value:.3g} looks like rounding error; {advice}")
     if isinstance(value, numbers.Number):
-        return _number(value, spec)
+        return localised(_number(value, spec))
     if isinstance(value, Mapping):
         raise UnshowableError("the value is a dictionary; pick one of its items")
     if isinstance(value, Iterable):
         items = list(islice(sorted(value) if isinstance(value, Set) else value, MOST_ITEMS + 1))
         if not 0 < len(items) <= MOST_ITEMS:
             raise UnshowableError(f"a sequence must have from 1 to {MOST_ITEMS:,} items")
-        text = ", ".join(_format(item, spec, is_noise, nested=True) for item in items)
+        text = list_separator().join(_format(item, spec, is_noise, nested=True) for item in items)
         return f"({text})" if nested else text
     text = format(value, spec)
     if text.startswith("<") and text.endswith(">"):

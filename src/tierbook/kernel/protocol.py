@@ -1,7 +1,8 @@
 """The one way into the kernel: a JSON request in, a JSON response out.
 
 A request has `action` (`values.evaluate` is the function `evaluate` in `kernel/values.py`), `setup` (the
-page's setup fences) and `code` (source text by role), beside whatever its action reads. A response is the
+page's setup fences) and `code` (source text by role), the language's `signs`,
+beside whatever its action reads. A response is the
 action's dictionary, or `{"error": Error}`. The build compares its `numbers`, `outputs`, `prose` and
 `variables` between the two Pythons.
 """
@@ -11,6 +12,7 @@ from importlib import import_module
 from typing import Any
 
 from tierbook.kernel.errors import describe
+from tierbook.kernel.number_signs import using_signs
 
 Json = dict[str, Any]
 Emit = Callable[[Json], None]
@@ -21,6 +23,7 @@ def handle(request: Json, emit: Emit = lambda event: None) -> Json:
     module, function = request["action"].rsplit(".", 1)
     action: Callable[[Json, Emit], Json] = getattr(import_module(f"tierbook.kernel.{module}"), function)
     try:
-        return action(request, emit)
+        with using_signs(request.get("signs")):
+            return action(request, emit)
     except BaseException as error:
         return {"error": describe(error)}

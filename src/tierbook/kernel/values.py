@@ -9,6 +9,7 @@ from tierbook.kernel.errors import describe
 from tierbook.kernel.formatting import format_value
 from tierbook.kernel.isolation.chance import seeded
 from tierbook.kernel.noise import looks_like_noise
+from tierbook.kernel.number_signs import using_signs
 from tierbook.kernel.plain_data import NotPlain, as_source
 from tierbook.kernel.prose_setup import set_up
 from tierbook.kernel.protocol import Emit, Json
@@ -75,6 +76,6 @@ def noise_test(request: Json, expression: str) -> Callable[[float], bool]:
 
 def unrounded(value: object, text: str) -> str:
     """Two Pythons may round one number to different sides, and these digits show that it is the same."""
-    with suppress(Exception):
+    with suppress(Exception), using_signs(None):
         return format_value(value, ".12g")
     return text

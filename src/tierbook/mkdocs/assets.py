@@ -22,6 +22,7 @@ BUILDS_WORDS = {
     "callout",
     "chapter",
     "citation",
+    "embed",
     "figure",
     "heading",
     "label",
@@ -55,6 +56,7 @@ class SiteAssets:
             "timeLimit": self.settings.reader_time_limit,
             "allPages": self.settings.all_pages,
             "instant": "navigation.instant" in (self.config.theme.get("features") or ()),
+            "signs": self.settings.numbers,
             "offline": self.settings.offline,
             "words": {
                 key: text

@@ -57,6 +57,8 @@ def put_notes_last(chapters: Chapters, nav: Navigation, files: Files) -> None:
         if not notes or not index:
             continue
         _siblings(notes, nav)[:] = [item for item in _siblings(notes, nav) if item is not notes]
+        if last is index and notes.file.generated_by and "[S:" not in index.file.content_string:
+            continue  # A chapter of one page, which cites nothing, would have only empty notes beneath it.
         # Beside the index where that holds the whole chapter, and otherwise beside the last page.
         lineage: list[StructureItem] = [last, *last.ancestors]
         neighbour = next((item for item in lineage if item.parent is index.parent), last)

@@ -11,7 +11,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from tierbook.course.config_file import ConfigFile
 from tierbook.course.problems import near_match
 from tierbook.course.settings import CACHE_FOLDER, LevelName, Settings
-from tierbook.course.words import BLANK, Words, english
+from tierbook.course.words import BLANK, Words, english, translation
 
 
 class Options(Config):
@@ -26,12 +26,15 @@ class Options(Config):
     time_limit = option.Type((int, float), default=60)
     reader_time_limit = option.Type((int, float), default=10)
     all_pages = option.Type(bool, default=False)
+    github_markdown = option.Type(bool, default=False)
+    number_language = option.Optional(option.Type(str))
     offline = option.Type(bool, default=True)
     course_id = option.Optional(option.Type(str))
 
 
 def read_settings(options: Options, config: MkDocsConfig, root: Path, file: ConfigFile) -> Settings:
-    words = Words(_translations(options.words, file))
+    language = str(config.theme.get("language") or config.theme.locale.language)
+    words = Words({**translation(language), **_translations(options.words, file)})
     return Settings(
         root=root,
         docs=Path(config.docs_dir).resolve(),
@@ -49,7 +52,23 @@ def read_settings(options: Options, config: MkDocsConfig, root: Path, file: Conf
         offline=options.offline,
         site_url=config.site_url or "",
         all_pages=options.all_pages,
+        github_markdown=options.github_markdown,
+        numbers=_number_signs(options.number_language or language, bool(options.number_language), file),
     )
+
+
+def _number_signs(language: str, is_chosen: bool, file: ConfigFile) -> tuple[str, str] | None:
+    if language == "en":
+        return None
+    from babel import Locale, UnknownLocaleError, numbers
+
+    try:
+        locale = Locale.parse(language.replace("-", "_"))
+    except (UnknownLocaleError, ValueError):
+        if is_chosen:
+            file.report("number_language", f"unknown language '{language}'; give a code such as en or de-CH")
+        return None
+    return numbers.get_decimal_symbol(locale), numbers.get_group_symbol(locale)
 
 
 def _seconds(options: Options, name: str, file: ConfigFile) -> float:

@@ -8,6 +8,7 @@ from tierbook.course.files import decode
 from tierbook.course.front_matter import read_front_matter
 from tierbook.course.outline import Chapters
 from tierbook.course.pages import PageSource
+from tierbook.course.problems import Location, Problem
 from tierbook.course.settings import Settings
 from tierbook.mkdocs.chapters import add_notes_files, find_chapters
 from tierbook.mkdocs.notebooks import NotebookFile, adopt_notebooks, read_notebooks
@@ -34,6 +35,12 @@ class Sources:
 
     def add_notebooks(self, files: Files) -> None:
         self.pages |= adopt_notebooks(files, self.config, self.settings, self.read)
+        pages = {file.dest_uri: file for file in files.documentation_pages() if file.src_uri.endswith(".md")}
+        for file in files.documentation_pages():
+            if isinstance(file, NotebookFile) and (twin := pages.get(file.dest_uri)):
+                source, other = self.pages[file.src_uri], self.read(twin).path
+                message = f"this notebook and {other} would be the same page; rename or exclude one"
+                source.problems.append(Problem(Location(source.path, 1), message))
 
     def add_chapters(self, files: Files) -> None:
         self.chapters, theme = find_chapters(files, self.read), self.config.theme
@@ -49,6 +56,8 @@ class Sources:
         """After an edit. False where the page's new text needs a whole build."""
         old = self.pages.pop(file.src_uri, None)
         if isinstance(file, NotebookFile):
+            if f"{file.src_uri.removesuffix('.ipynb')}.md" in files.src_uris:
+                return False
             saved = File(file.src_uri, self.config.docs_dir, file.dest_dir, file.use_directory_urls)
             self.pages |= read_notebooks([saved], files, self.config, self.settings, self.read)
             if file.src_uri not in self.pages:
@@ -61,4 +70,5 @@ class Sources:
 
 
 def _chapter(source: PageSource) -> object:
-    return source.matter.chapter, source.matter.locations.get("chapter")
+    matter = source.matter
+    return matter.chapter, matter.locations.get("chapter"), matter.chapter and "[S:" in source.text

@@ -9,6 +9,9 @@ from tierbook.syntax.scanner.levels import read_level
 from tierbook.syntax.scanner.marks import Dollar, Formula, Link, Part, SuspectText, read_marks
 from tierbook.syntax.scanner.nodes import Block, Fence, Heading, Node, Prose
 
+# Sites define these through pymdownx.blocks.
+OFTEN_A_SITES_OWN = ("hint", "solution", "output")
+
 
 def uses_format(nodes: Iterable[Node], settings: Settings) -> bool:
     return any(_node_counts(node, settings) for node in nodes)
@@ -16,8 +19,7 @@ def uses_format(nodes: Iterable[Node], settings: Settings) -> bool:
 
 def _node_counts(node: Node, settings: Settings) -> bool:
     if isinstance(node, Block):
-        # Outside an exercise, a `hint` is pymdownx's admonition.
-        is_ours = node.name in HANDLERS.blocks and node.name != "hint"
+        is_ours = node.name in HANDLERS.blocks and node.name not in OFTEN_A_SITES_OWN
         return is_ours or uses_format(node.children, settings)
     if isinstance(node, Fence):
         return fence_name(node) in HANDLERS.fences

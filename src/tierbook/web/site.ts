@@ -6,6 +6,7 @@ interface Published {
   outline: string;
   timeLimit: number;
   offline: boolean;
+  signs: [decimal: string, group: string] | null;
   words: Record<string, string>;
 }
 
@@ -21,6 +22,7 @@ export const site = {
   outline: new URL(published.outline, root),
   timeLimit: published.timeLimit,
   offline: published.offline,
+  signs: published.signs,
 };
 
 /** The interface's words for `key`, as text. */

@@ -1,5 +1,6 @@
 """What the page shows of a notebook's cells, as mkdocs-jupyter's settings for nbconvert decide it."""
 
+import json
 import re
 from base64 import b64encode
 from typing import Any
@@ -16,8 +17,9 @@ REMOVING_TAGS = {
     "remove_input_tags": ["remove-input"],
     "remove_all_outputs_tags": ["remove-output"],
 }
-# Scripts and widgets are not here: they need a kernel, or another host.
+# Scripts and widgets are not here: they need Jupyter's own page.
 FORMATS = (
+    "application/vnd.plotly.v1+json",
     "text/html",
     "text/markdown",
     "image/svg+xml",
@@ -25,6 +27,7 @@ FORMATS = (
     "image/png",
     "image/jpeg",
     "image/gif",
+    "image/webp",
 )
 _PANDAS_ID = re.compile(r'<table id="(T_[0-9a-f]{5})"')  # new on every run
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
@@ -34,6 +37,8 @@ def export(cells: list[Json], show_input: bool, no_input: bool) -> dict[str, Jso
     """By each cell's role: whether its code is shown, and its outputs, each in its best format."""
     app = get_nbconvert_app(show_input=show_input, no_input=no_input, remove_tag_config=REMOVING_TAGS)
     config = Config(dict(app.config))
+    for output in (output for cell in cells for output in cell["outputs"] if "text" in output):
+        output["text"] = "".join(output["text"])  # A file holds it line by line.
     notebook = nbformat.from_dict({"cells": cells})  # type: ignore[no-untyped-call]
     for preprocessor in (TagRemovePreprocessor, CoalesceStreamsPreprocessor):
         notebook, _ = preprocessor(config=config).preprocess(notebook, {})  # type: ignore[no-untyped-call]
@@ -58,7 +63,7 @@ def _shown(output: Json, name: str) -> Json:
     data = output.get("data", {})
     shown = {"format": "text/plain", "text": _tidy("".join(data.get("text/plain", "")))}
     if best := next((name for name in FORMATS if data.get(name)), None):
-        content = b64encode(data[best]).decode() if isinstance(data[best], bytes) else "".join(data[best])
+        content = _as_text(data[best])
         if styled := _PANDAS_ID.search(content):
             content = content.replace(styled[1], f"T_{name.replace(' ', '_')}")
         details = output.get("metadata", {}).get(best, {})
@@ -68,7 +73,15 @@ def _shown(output: Json, name: str) -> Json:
             "width": details.get("width"),
             "alt": details.get("alt"),
         }
+    elif not shown["text"] and (others := sorted(data.keys() - {"text/plain"})):
+        shown |= {"format": "unshown", "content": others[0]}
     return shown
+
+
+def _as_text(content: Any) -> str:
+    if isinstance(content, dict):
+        return json.dumps(content)
+    return b64encode(content).decode() if isinstance(content, bytes) else "".join(content)
 
 
 def _tidy(text: str) -> str:

@@ -12,6 +12,7 @@ from tierbook.kernel import display
 from tierbook.kernel.code import Namespace
 from tierbook.kernel.errors import describe
 from tierbook.kernel.isolation.chance import seeded
+from tierbook.kernel.number_signs import SIGNS
 from tierbook.kernel.placed_values import PlacedValues
 from tierbook.kernel.prose_setup import set_up
 
@@ -25,6 +26,8 @@ def run(payload: dict[str, Any]) -> dict[str, Any]:
     """Give `cells` as the page shows them, and the page's `values`, each as it is at its place."""
     job_host = JobHost.current
     request, variables = payload["values"] | {"cells": payload["cells"]}, shell.start().user_ns
+
+    SIGNS.set(request.get("signs"))
 
     @cache
     def setup() -> Namespace:

@@ -4,16 +4,18 @@ import math
 import re
 import unicodedata
 
+from tierbook.kernel.number_signs import SIGNS, localised
+
 LONGEST = 100
 PLAIN = str.maketrans(
     {
         **dict.fromkeys("−–—‐‑－", "-"),
-        **dict.fromkeys("．٫", "."),
+        **dict.fromkeys("．。٫", "."),
         **dict.fromkeys("⁄∕÷／", "/"),
         **dict.fromkeys("×·⋅x", "*"),
         **dict.fromkeys("\u200b\u200e\u200f\ufeff"),
         "，": ",",
-        "＋": "+",
+        **dict(zip("＋＊＾ｅ（）", "+*^e()", strict=True)),
         "’": "'",
     }
 )
@@ -43,7 +45,9 @@ def read_number(typed: str) -> float:
         raise Unreadable("unreadable")
     if text.endswith(("%", "％")):
         number = read_number(text[:-1])
-        raise Unreadable("ambiguous", one=f"{number:.12g}", other=f"{number / 100:.12g}")
+        raise Unreadable(
+            "ambiguous", one=localised(f"{number:.12g}"), other=localised(f"{number / 100:.12g}")
+        )
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+", lambda power: "^" + power[0].translate(RAISED), text)
     text = re.sub("[¼-¾⅐-⅞]", lambda part: " " + unicodedata.normalize("NFKC", part[0]), text)
     try:
@@ -52,7 +56,7 @@ def read_number(typed: str) -> float:
         raise Unreadable("unreadable") from None
     if not math.isfinite(number):
         raise Unreadable("unreadable")
-    if re.search(r"(?<![\d.,'_])(?<!\d )(?!0)\d{1,3},\d{3}(?![\d.,])", text):
+    if not SIGNS.get() and re.search(r"(?<![\d.,'_])(?<!\d )(?!0)\d{1,3},\d{3}(?![\d.,])", text):
         raise Unreadable("ambiguous", one=text.replace(",", ""), other=text.replace(",", "."))
     return number
 
@@ -79,8 +83,13 @@ def _scientific(text: str, sign: int) -> float:
 
 
 def _decimal(text: str) -> str:
-    """Digits with a decimal point or comma, and perhaps in groups of three, as Python writes them."""
-    if re.fullmatch(r"\d+[.,]?\d*|[.,]\d+", text):
+    """Digits with a decimal point or comma, and perhaps in groups of three, as Python writes them.
+
+    Where one sign stands before three digits, the site's language says which it is.
+    """
+    _, group = SIGNS.get() or "  "
+    is_grouped = re.fullmatch(rf"(?!0)\d{{1,3}}{re.escape(group)}\d{{3}}", text)
+    if re.fullmatch(r"\d+[.,]?\d*|[.,]\d+", text) and not is_grouped:
         return text.replace(",", ".")
     if grouped := re.fullmatch(r"([1-9]\d{0,2}([ ,.'_])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?", text):
         return f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}"

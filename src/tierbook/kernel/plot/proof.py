@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import Any, TypeVar
 
 from tierbook.kernel.errors import Frame, describe
+from tierbook.kernel.number_signs import delocalised
 from tierbook.kernel.plot.axes import extent, round_step
 from tierbook.kernel.plot.canvas import WIDTH, Canvas
 from tierbook.kernel.plot.chart import Chart, readout_html
@@ -63,7 +64,7 @@ class Proof:
             )
         ]
         readings = [str(reading) for scene in scenes for reading in scene.readings]
-        compared = {"outputs": {ROLE: "\n".join([*readings, str(extents)])}}
+        compared = {"outputs": {ROLE: "\n".join([*map(delocalised, readings), str(extents)])}}
         if is_second_opinion:
             return compared
         frame = first.frame(extents)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tierbook.course.problems import near_match
+from tierbook.syntax.cells.tags import KNOWN_TAGS
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.scanner.nodes import Fence
 
@@ -10,6 +11,13 @@ from tierbook.syntax.scanner.nodes import Fence
 def replies(fence: Fence) -> list[str]:
     """What the build types when the code calls `input()`."""
     return fence.options["input"].split(";") if fence.options.get("input") else []
+
+
+def tags_of(fence: Fence, draft: Draft) -> list[str]:
+    tags = fence.options.get("tags", "").replace(",", " ").split()
+    for name in (name for name in tags if name not in KNOWN_TAGS):
+        draft.problem(fence.location, f"unknown tag '{name}'{near_match(name, KNOWN_TAGS)}")
+    return tags
 
 
 def check_options(fence: Fence, known: Sequence[str], draft: Draft) -> None:

@@ -85,6 +85,11 @@ def add_shown(draft: Draft, location: Location, **fields: Any) -> None:
     draft.place(render)
 
 
+def add_unrun(draft: Draft, source: str, tags: list[str], id: str | None = None) -> None:
+    code = "" if "remove-input" in tags else code_html(source)
+    draft.place(lambda out: (tag("span", id=id) if id else "") + with_tags(code, "", tags, "", out))
+
+
 def code_html(source: str, language: str = "python") -> str:
     if language == "python" and re.search(r"^\s*[%!]", source, re.MULTILINE):
         language = "ipython3"

@@ -1,41 +1,51 @@
-"""The block `figure`: a script's drawing, with its number, caption, status, download and code."""
+"""The block `figure`: a script's drawing, a picture or a cell's plot, with its number and caption."""
 
+import os
 import re
-from html import escape
+from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
+from tierbook.course.documents import Label
 from tierbook.course.problems import near_match
 from tierbook.jobs.job import Job
 from tierbook.kernel.drawing import markup
-from tierbook.syntax.page.draft import Draft, Feature
+from tierbook.syntax.page.captions import caption_html
+from tierbook.syntax.page.draft import Draft, Feature, fence_name
+from tierbook.syntax.page.embeds import is_remote
 from tierbook.syntax.page.html import highlight, tag
 from tierbook.syntax.page.output import Output
 from tierbook.syntax.page.tasks import Task
-from tierbook.syntax.scanner.nodes import Block, Option
+from tierbook.syntax.scanner.nodes import Block, Fence, Node, Option, Prose
 
 STATUSES = ("schematic", "simulated", "measured", "reproduced")
+OPTIONS = ("status", "alt", "id")
+PICTURE_SUFFIXES = ("png", "jpg", "jpeg", "gif", "svg", "webp", "avif")
+PICTURES = re.compile(r"(?:!\[.*\]\(.*\)(?:\{.*\})?)? *")  # or a blank line
+DRAWN = re.compile(r"<(?:svg|img|iframe|script|video)\b|tb-embed|tb-notebook-notice")
 TARGET = re.compile(r"(?P<script>[^./\\:]+(?:/[^./\\:]+)*)(?:\.py)?(?:\.(?P<function>\w+))?")
+
+# What gives the drawing and its tools, and the nodes of the caption.
+Content = tuple[Callable[[Output], tuple[str, str]], list[Node]]
 
 
 def _figure(block: Block, draft: Draft) -> None:
-    options = draft.options(block, required=("status", "alt"), optional=("id",))
+    required: tuple[str, ...]
+    if _names_a_picture(block.argument, draft):
+        required, make = ("alt",), _from_picture
+    elif not block.argument and any(map(_is_shown, block.children)):
+        required, make = (), _from_body
+    else:
+        required, make = ("status", "alt"), _from_script
+    options = draft.options(block, required, [name for name in OPTIONS if name not in required])
     anchor = options.get("id", Option("", block.location))
     label = draft.label(anchor.text, "figure", anchor.location)
     status = _status(options.get("status"), draft)
-    alt = draft.inline(options["alt"].text, options["alt"].location) if "alt" in options else None
-    task = _submit(block, draft)
-    caption = draft.markdown(block.children)
+    draw, words = make(block, options, label, draft)
+    caption = draft.markdown(words)
 
     def render(out: Output) -> str:
-        value = out.result(task, f"the figure '{block.argument}' failed: ") if task else None
-        if value and "mistake" in value:
-            out.problem(block.location, value["mistake"])
-        drawing = tools = ""
-        if value and "drawing" in value:
-            description = out.text(alt) if alt else ""
-            drawing = markup.inline(value["drawing"], description, f"{label.source} {label.position}")
-            tools = _tools(out, value, description, re.sub(r"\W+", "-", anchor.text or block.argument))
-        name = tag("span", escape(out.name(label)), class_="tb-figure__name")
+        drawing, tools = draw(out)
         badge = status and tag(
             "span",
             out.words.html(f"figure.{status}"),
@@ -43,10 +53,79 @@ def _figure(block: Block, draft: Draft) -> None:
             title=out.words.text(f"figure.{status}.meaning"),
         )
         # A caption must come last in its figure, so the tools are in it.
-        words = tag("figcaption", _run_in(name, out.html(caption).strip(), badge) + tools)
-        return tag("figure", drawing + words, id=anchor.text or None, class_="tb-figure")
+        below = tag("figcaption", caption_html(label, out.html(caption), out, badge) + tools)
+        return tag("figure", drawing + below, id=anchor.text or None, class_="tb-figure")
 
     draft.place(render)
+
+
+def _from_script(block: Block, options: dict[str, Option], label: Label, draft: Draft) -> Content:
+    alt = draft.inline(options["alt"].text, options["alt"].location) if "alt" in options else None
+    task = _submit(block, draft)
+
+    def draw(out: Output) -> tuple[str, str]:
+        value = out.result(task, f"the figure '{block.argument}' failed: ") if task else None
+        if value and "mistake" in value:
+            out.problem(block.location, value["mistake"])
+        if not value or "drawing" not in value:
+            return "", ""
+        description = out.text(alt) if alt else ""
+        drawing = markup.inline(value["drawing"], description, f"{label.source} {label.position}")
+        return drawing, _tools(out, value, description, re.sub(r"\W+", "-", label.id or block.argument))
+
+    return draw, block.children
+
+
+def _from_picture(block: Block, options: dict[str, Option], label: Label, draft: Draft) -> Content:
+    alt = draft.inline(options["alt"].text, options["alt"].location) if "alt" in options else None
+
+    def draw(out: Output) -> tuple[str, str]:
+        source = block.argument if is_remote(block.argument) else out.file_url(block.argument, block.location)
+        return tag("img", src=source, alt=out.text(alt) if alt else "", loading="lazy"), ""
+
+    return draw, block.children
+
+
+def _from_body(block: Block, options: dict[str, Option], label: Label, draft: Draft) -> Content:
+    """The body's cells, or the pictures that it starts with, are shown. The rest is the caption."""
+    shown: list[Node] = []
+    words: list[Node] = []
+    for node in block.children:
+        if isinstance(node, Prose) and not words:
+            count = len(list(takewhile(lambda line: PICTURES.fullmatch(line.text), node.lines)))
+            shown.append(Prose(node.lines[:count]))
+            words += [Prose(node.lines[count:])] if node.lines[count:] else []
+        elif _is_shown(node) and not isinstance(node, Prose):
+            if "alt" in options and isinstance(node, Fence):
+                node.options.setdefault("alt", options["alt"].text)
+            shown.append(node)
+        else:
+            words.append(node)
+    content = draft.markdown(shown)
+
+    def draw(out: Output) -> tuple[str, str]:
+        html = out.html(content)
+        if draft.matter.executes and not DRAWN.search(html) and not out.problems:
+            out.problem(block.location, "this figure's cell shows no plot; end the cell with its plot")
+        return html, ""
+
+    return draw, words
+
+
+def _names_a_picture(argument: str, draft: Draft) -> bool:
+    """`plots.svg` may be a function of the script `plots`."""
+    name, _, suffix = argument.rpartition(".")
+    is_picture = suffix.lower() in PICTURE_SUFFIXES
+    return is_remote(argument) or (is_picture and not os.path.isfile(draft.settings.figures / f"{name}.py"))  # noqa: PTH113
+
+
+def _is_shown(node: Node) -> bool:
+    if isinstance(node, Prose):
+        first = next((line.text for line in node.lines if line.text.strip()), "-")
+        return bool(PICTURES.fullmatch(first))
+    if isinstance(node, Block):
+        return node.name == "output"
+    return isinstance(node, Fence) and fence_name(node) in ("run", "show", "notebook cell")
 
 
 def _status(option: Option | None, draft: Draft) -> str:
@@ -62,17 +141,11 @@ def _submit(block: Block, draft: Draft) -> Task | None:
     if not target:
         fault = f"'{block.argument}' names no figure" if block.argument else "this figure names no script"
         draft.problem(
-            block.location, f"{fault}; write '/// figure | script' or '/// figure | script.function'"
+            block.location, f"{fault}; write '/// figure | script', 'script.function' or 'photo.png'"
         )
         return None
     job = Job("tierbook.authors_python.figures.scripts:run", target.groupdict(), block.argument)
     return draft.submit(job, block.location)
-
-
-def _run_in(name: str, caption: str, badge: str) -> str:
-    """Start the caption's first paragraph with the name, and end its last with the status."""
-    html = f"<p>{name} {caption[3:]}" if caption.startswith("<p>") else tag("p", name) + caption
-    return f"{html[:-4]} {badge}</p>" if html.endswith("</p>") else html + tag("p", badge)
 
 
 def _tools(out: Output, value: dict[str, Any], alt: str, name: str) -> str:

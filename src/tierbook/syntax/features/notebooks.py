@@ -1,4 +1,4 @@
-"""The fences that a notebook's page is made with: its code cells; and its pictures."""
+"""The fences that a notebook's page is made with: its code cells; and its pictures and links."""
 
 import json
 import posixpath
@@ -10,14 +10,17 @@ from urllib.parse import quote, unquote
 
 from tierbook.course.problems import Location
 from tierbook.syntax.cells.lab import add_to_lab, is_lab
-from tierbook.syntax.cells.shown import ShownCells, add_shown, code_html
-from tierbook.syntax.cells.tags import with_tags
+from tierbook.syntax.cells.shown import ShownCells, add_shown, add_unrun
 from tierbook.syntax.notebooks.outputs import EXTENSIONS, image_bytes
 from tierbook.syntax.page.draft import Draft, Feature
+from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output
 from tierbook.syntax.scanner.nodes import Fence, Node, Snippet
 
-IMAGE_SOURCE = re.compile(r"""(<img\b[^<>]*?\ssrc=)(["'])(.*?)\2""")
+ADDRESS = re.compile(
+    r"""(<(?:(?:img|video|audio|source|iframe)\b[^<>]*?\ssrc|a\b[^<>]*?\shref) *= *)"""
+    r"""(?:(["'])(.*?)\2|([^\s<>"']+))"""
+)
 
 
 def _start(nodes: list[Node], draft: Draft) -> None:
@@ -47,35 +50,52 @@ def _cell(fence: Fence, draft: Draft) -> None:
             draft, places[0], snippet=snippet, tags=tags, alt=cell["alt"], saved_outputs=cell["saved_outputs"]
         )
     if "skip-execution" in tags:
-        return draft.place(lambda out: with_tags(code_html(snippet.source), "", tags, "", out))
+        return add_unrun(draft, snippet.source, tags)
     raises = "*" if "raises-exception" in tags else None
     return add_to_lab(draft, snippet=snippet, location=places[0], tags=tags, alt=cell["alt"], raises=raises)
 
 
+def _fold(fence: Fence, draft: Draft) -> None:
+    """Round a Markdown cell that Jupyter shows collapsed."""
+    if draft.notebook is None:
+        draft.write(*(line.text for line in fence.lines))
+    elif fence.snippet.source == "open":
+        draft.place(lambda out: '<details class="tb-fold">' + tag("summary", out.words.html("notebook.text")))
+    else:
+        draft.place(lambda out: "</details>")
+
+
 def _polish(html: str, draft: Draft, out: Output) -> str:
-    if (notebook := draft.notebook) is None:
-        return html
-    for cell in list(notebook["unplaced"].values())[:1]:
+    notebook = draft.notebook
+    if notebook and (cell := next(iter(notebook["unplaced"].values()), None)):
         cause = "a fence or comment in the Markdown above this cell is never closed; end it"
         out.problem(Location(notebook["path"], cell["numbers"][0]), cause)
-    return IMAGE_SOURCE.sub(
-        lambda image: f'{image[1]}"{escape(_source(unescape(image[3]), notebook, out))}"', html
-    )
+
+    def lead(element: re.Match[str]) -> str:
+        address = unescape(element[3] or element[4] or "")
+        if notebook and address.startswith("attachment:"):
+            url = _attachment(unquote(address.removeprefix("attachment:")), notebook, out)
+        elif (url := _on_the_site(address, out)) == address:
+            return element[0]
+        return f'{element[1]}"{escape(url)}"'
+
+    return ADDRESS.sub(lead, html) if draft.follows_github else html
 
 
-def _source(source: str, notebook: dict[str, Any], out: Output) -> str:
-    """Where a picture is on the site, if it is an attachment, or in an `<img>` typed as Jupyter needs it."""
-    if source.startswith("attachment:"):
-        return _attachment(unquote(source.removeprefix("attachment:")), notebook, out)
-    path = unquote(source)
-    beside_notebook, beside_page = (
-        posixpath.normpath(posixpath.join(posixpath.dirname(home), path))
+def _on_the_site(address: str, out: Output) -> str:
+    """HTML for Jupyter gives paths from the notebook's folder, and MkDocs mends only Markdown's own."""
+    path, mark, anchor = address.partition("#")
+    if not path or ":" in path or path.startswith("/"):
+        return address
+    beside_source, beside_page = (
+        posixpath.normpath(posixpath.join(posixpath.dirname(home), unquote(path)))
         for home in (out.document.source, unquote(out.document.url))
     )
-    docs = out.settings.docs
-    if ":" in path or path.startswith("/") or (docs / beside_page).is_file():
-        return source
-    return out.url(quote(beside_notebook)) if (docs / beside_notebook).is_file() else source
+    if document := out.course.documents.get(beside_source):
+        return out.url(document.url) + mark + anchor
+    if beside_source in out.course.data_files and beside_page not in out.course.data_files:
+        return out.url(quote(beside_source)) + mark + anchor
+    return address
 
 
 def _attachment(key: str, notebook: dict[str, Any], out: Output) -> str:
@@ -90,4 +110,8 @@ def _attachment(key: str, notebook: dict[str, Any], out: Output) -> str:
     return ""
 
 
-FEATURE = Feature(fences={"notebook file": _file, "notebook cell": _cell}, start=_start, polish=_polish)
+FEATURE = Feature(
+    fences={"notebook file": _file, "notebook cell": _cell, "notebook fold": _fold},
+    start=_start,
+    polish=_polish,
+)

@@ -5,7 +5,7 @@ from tierbook.syntax.scanner.marks import SuspectText
 
 
 def _suspect_text(suspect: SuspectText, draft: Draft) -> str:
-    if not draft.uses_format:
+    if not draft.uses_format or (suspect.is_foreign and draft.notebook is not None):
         return suspect.text
     draft.problem(suspect.location, suspect.message)
     return ""

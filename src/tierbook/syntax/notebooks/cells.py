@@ -11,6 +11,7 @@ from tierbook.course.problems import Location, Problem
 
 Json = dict[str, Any]
 MOST_BYTES = 50_000_000  # saved outputs are most of it
+FOLDS = {"source_hidden": "hide-input", "outputs_hidden": "hide-output"}  # as JupyterLab saves them
 
 
 @dataclass
@@ -20,6 +21,10 @@ class Cell:
     numbers: list[int]
     tags: list[str]
     json: Json
+
+    @property
+    def is_source_hidden(self) -> bool:
+        return "hide-input" in self.tags
 
 
 @dataclass
@@ -109,4 +114,8 @@ def _cell(entry: Any) -> Cell | None:
         numbers += [piece.line] * len(rest)
     # IPython drops blank lines at the start, and counts from the first that is left.
     start = next((index for index, line in enumerate(lines) if line.strip()), len(lines) - 1)
-    return Cell(str(kind), lines[start:], numbers[start:], [tag.replace("_", "-") for tag in tags], entry)
+    folds = entry["metadata"].get("jupyter")
+    folded = [tag for key, tag in FOLDS.items() if isinstance(folds, dict) and folds.get(key) is True]
+    return Cell(
+        str(kind), lines[start:], numbers[start:], [tag.replace("_", "-") for tag in tags] + folded, entry
+    )

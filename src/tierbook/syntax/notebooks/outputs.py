@@ -2,13 +2,14 @@
 
 import re
 from base64 import b64decode
-from html import escape
+from html import escape, unescape
 from io import BytesIO
 from typing import Any
 
 from markdown import markdown
 
 from tierbook.course.problems import Location
+from tierbook.syntax.page.embeds import with_code_on_request
 from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output
 from tierbook.syntax.tex import TexError
@@ -20,10 +21,11 @@ EXTENSIONS = {
     "image/svg+xml": "svg",
     "image/webp": "webp",
 }
-_OUTSIDE = re.compile(
-    r"""(?:<(?:script|img|iframe|video|audio|source|embed)\b[^<>]*?\ssrc|<link\b[^<>]*?\shref)"""
-    r"""\s*=\s*["']?(?:https?:)?//([^/"'\s>]+)""",
-    re.IGNORECASE,
+_NOT_PROSE = re.compile(
+    r"(?is)(<(?:pre|code|script|style|textarea|svg)\b.*?</(?:pre|code|script|style|textarea|svg)>|<[^<>]*>)"
+)
+_PLOTLY = (
+    '<div id="plot"></div><script src="https://cdn.plot.ly/plotly-3.0.1.min.js"></script><script>{}</script>'
 )
 _FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(?!\s)([^$\n]+?)(?<!\s)\$(?!\d)", re.DOTALL)
 _PANDAS_STYLE = re.compile(r"<style scoped>.*?</style>", re.DOTALL)
@@ -34,8 +36,9 @@ def output_html(output: dict[str, Any], alt: str, location: Location, out: Outpu
     kind, content = output["format"], output.get("content", "")
     html = ""
     if kind == "text/html":
-        # Without pandas' class and style, a table looks like the page's own.
-        html = _PANDAS_TABLE.sub("<table>", _PANDAS_STYLE.sub("", content))
+        html = _with_maths(with_code_on_request(plain_table(content), out), out)
+    elif kind == "application/vnd.plotly.v1+json":
+        html = with_code_on_request(plotly_html(content), out)
     elif kind == "text/markdown":
         html = _markdown(content, out)
     elif kind == "text/latex":
@@ -43,15 +46,22 @@ def output_html(output: dict[str, Any], alt: str, location: Location, out: Outpu
         html = _maths(tex, True, out) or (_markdown(content, out) if "$" in tex else "")
     elif kind in EXTENSIONS:
         html = _image(output, output["alt"] or alt or out.words.text("notebook.image"), location, out)
-    if outside := _OUTSIDE.search(html):
-        advice = "readers may not reach it, so show a picture or a table instead"
-        out.problem(location, f"this cell's output loads from {outside[1]}; {advice}")
-        return ""
+    if kind == "unshown":
+        return tag("p", out.words.html("notebook.unshown", kind=content), class_="tb-notebook-notice")
     if html:
         return tag("div", html, class_="tb-notebook-output")
     classes = "tb-notebook-output" + (" tb-notebook-output--error" if kind == "error" else "")
     text = output["text"].rstrip("\n")
     return text and tag("pre", tag("samp", escape(text)), class_=classes, tabindex=0)
+
+
+def plain_table(html: str) -> str:
+    """Without pandas' class and style, a table looks like the page's own."""
+    return _PANDAS_TABLE.sub("<table>", _PANDAS_STYLE.sub("", html))
+
+
+def plotly_html(figure: str) -> str:
+    return _PLOTLY.format("Plotly.newPlot('plot', {})".format(figure.replace("<", "\\u003c")))
 
 
 def image_bytes(kind: str, content: Any) -> bytes:
@@ -82,6 +92,15 @@ def _maths(tex: str, is_display: bool, out: Output) -> str:
         return out.context.typesetter.mathml(tex, is_display)
     except TexError:
         return ""
+
+
+def _with_maths(html: str, out: Output) -> str:
+    def typeset(formula: re.Match[str]) -> str:
+        return _maths(unescape(formula[1] or formula[2]), bool(formula[1]), out) or formula[0]
+
+    pieces = _NOT_PROSE.split(html) if "$" in html else [html]
+    pieces[::2] = (_FORMULA.sub(typeset, text) for text in pieces[::2])
+    return "".join(pieces)
 
 
 def _markdown(text: str, out: Output) -> str:

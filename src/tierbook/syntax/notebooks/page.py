@@ -14,16 +14,12 @@ from urllib.parse import unquote
 from tierbook.course.front_matter import CLOSING, OPENING, read_front_matter
 from tierbook.course.pages import PageSource
 from tierbook.course.problems import Location, Problem, near_match
+from tierbook.syntax.cells.tags import KNOWN_TAGS
 from tierbook.syntax.notebooks.cells import Cell, Json, Notebook
+from tierbook.syntax.notebooks.markdown_cells import standing_alone
 
 MARKER = "~" * 9
 ATTACHMENT = re.compile(r"""(?:(?<=\]\()|(?<=src=["']))attachment:([^"')\n]*[^"')\s])""")
-KNOWN_TAGS = (
-    *(f"{verb}-{part}" for verb in ("remove", "hide") for part in ("cell", "input", "output")),
-    "remove-stderr",
-    "raises-exception",
-    "skip-execution",
-)
 _SITE_TAGS = {
     "remove_cell_tags": "remove-cell",
     "remove_input_tags": "remove-input",
@@ -68,11 +64,19 @@ def as_page(notebook: Notebook, path: str, is_index: bool, preferences: Preferen
     for cell in cells:
         tags = _tags(cell, preferences)
         problems += _misspelt_tags(cell, path)
-        if cell.kind == "markdown" and "remove-cell" not in tags:
-            for line, number in zip(cell.lines, cell.numbers, strict=True):
-                body.append((_attach(line, number, cell, attachments), number))
-            body.append(("", cell.numbers[-1]))
-        elif cell.kind == "code" and any(map(str.strip, cell.lines)):
+        if not any(map(str.strip, cell.lines)) or (cell.kind != "code" and "remove-cell" in tags):
+            continue
+        if cell.kind != "code":
+            before, own, after = _markdown(cell) if cell.kind == "markdown" else _raw(cell)
+            if cell.is_source_hidden:
+                before, after = [*_fence("fold", "open"), *before], [*after, "", *_fence("fold", "close")]
+            body += ((line, cell.numbers[0]) for line in before)
+            for line, number in zip(own, cell.numbers, strict=True):
+                body.append(
+                    (_attach(line, number, cell, attachments) if own is not cell.lines else line, number)
+                )
+            body += ((line, cell.numbers[-1]) for line in (*after, ""))
+        else:
             code.append(_code(cell, f"cell {len(code) + 1}", tags, executes))
             body += ((line, cell.numbers[0]) for line in _fence("cell", code[-1]["role"]))
             problems += _saved_errors(code[-1], path)
@@ -91,6 +95,20 @@ def as_page(notebook: Notebook, path: str, is_index: bool, preferences: Preferen
 
 def _fence(role: str, content: str) -> list[str]:
     return [f"{MARKER}notebook {role}", content, MARKER, ""]
+
+
+def _markdown(cell: Cell) -> tuple[list[str], list[str], list[str]]:
+    before, own, after = standing_alone(cell.lines)
+    may_continue = re.match(r"[ \t>:]|(?:[*+-]|\d+[.)]) ", own[0])  # a list or a quote of the cell above
+    return [*(["<!-- -->", ""] if may_continue else []), *before], own, after
+
+
+def _raw(cell: Cell) -> tuple[list[str], list[str], list[str]]:
+    metadata = cell.json["metadata"]
+    if (metadata.get("raw_mimetype") or metadata.get("format")) in ("text/html", "text/markdown"):
+        return _markdown(cell)
+    marker = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", "".join(cell.lines)))])
+    return [f"{marker}text"], cell.lines, [marker]
 
 
 def _take_front_matter(cells: list[Cell]) -> tuple[list[str], list[int]]:

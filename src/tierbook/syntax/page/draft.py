@@ -15,6 +15,7 @@ from tierbook.syntax.page.output import Output, Render, Slot
 from tierbook.syntax.page.tasks import Task, Tasks
 from tierbook.syntax.page.tokens import Fragment
 from tierbook.syntax.page.values import Values
+from tierbook.syntax.scanner.foreign import foreign_fence
 from tierbook.syntax.scanner.marks import Link, Part, read_marks
 from tierbook.syntax.scanner.nodes import Block, Fence, Flaw, Heading, Line, Node, Option, Prose, Snippet
 
@@ -48,7 +49,9 @@ class Draft:
         self.document, self.matter = document, matter
         self.notebook: dict[str, Any] | None = None  # what syntax/notebooks/page.py has read of its file
         self.foreign_blocks: Collection[str] = ()  # the site's own pymdownx blocks
-        self.tasks = Tasks(context.executor)
+        self.tasks = Tasks(context.executor, context.settings.numbers)
+        self.typesetter = context.typesetter  # with the macros that the page has defined so far
+        self.follows_github = context.settings.github_markdown or document.source.endswith(".ipynb")
         self.values = Values(self.tasks)
         self.level: int | None = None
         self.nesting = 0
@@ -200,6 +203,8 @@ class Draft:
             handler(fence, self)
         elif fence.language == "python" and (hint := near_match(fence.role, handlers)):
             self.problem(fence.location, f"unknown kind of fence 'python {fence.role}'{hint}")
+        elif self.uses_format and self.notebook is None and (other := foreign_fence(fence)):
+            self.problem(fence.location, other)
         self._flush()
         self._prefix = outer
         if not handler:

@@ -7,11 +7,11 @@ from functools import lru_cache
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from tierbook.course.documents import Document, Label
 from tierbook.course.outline import Course
-from tierbook.course.problems import Location, Problem
+from tierbook.course.problems import Location, Problem, near_match
 from tierbook.course.settings import SITE_FOLDER
 from tierbook.hashing import digest, hashed_name
 from tierbook.kernel.errors import Error
@@ -54,7 +54,7 @@ class Output:
         self.problems: dict[Problem, bool] = {}  # with whether it is shown at its place
         self.files: dict[str, bytes] = {}
         # For a download: the TeX behind each formula, and the state of each file that it holds.
-        self.formulas: dict[str, str] = {}
+        self.formulas: dict[str, Callable[[], str]] = {}
         self.embedded: dict[Path, object] = {}
         self._fragments, self._fragment_list = fragments, list(fragments)
         self._base = base or self.document.url
@@ -102,6 +102,19 @@ class Output:
     def url(self, site_url: str) -> str:
         """A URL of the site, relative to this page."""
         return _relative(site_url, self._base)
+
+    def file_url(self, path: str, location: Location) -> str:
+        """The URL of a file in `docs/`, given by its path from this page's source."""
+        folder = posixpath.dirname(self.document.source)
+        names = [
+            posixpath.normpath(posixpath.join(folder, each.replace("\\", "/"))).lstrip("/")
+            for each in (path, unquote(path))
+        ]
+        name = next((name for name in names if name in self.course.data_files), None)
+        if name is None:
+            hint = near_match(names[0], self.course.data_files) or "; give its path from this page's folder"
+            self.problem(location, f"there is no file '{names[0]}' in docs/{hint}")
+        return self.url(quote(name or names[0]))
 
     def publish(self, name: str, data: bytes) -> str:
         """Add a file to the site, under a name that changes with its content, and give its URL."""

@@ -45,7 +45,8 @@ class Task:
 
 
 class Tasks:
-    def __init__(self, executor: Executor[AuthorsPython]) -> None:
+    def __init__(self, executor: Executor[AuthorsPython], signs: tuple[str, str] | None) -> None:
+        self._language = {"signs": list(signs)} if signs else {}
         self.executor = executor
         self.setup: dict[str, Snippet] = {}
         self.build_only: set[str] = set()  # roles of the setup that readers never get
@@ -107,7 +108,8 @@ class Tasks:
         return self.all[-1]
 
     def setup_for_prose(self) -> dict[str, Any]:
-        return {"setup": [each.source for each in self.setup.values()], "build_only": sorted(self.build_only)}
+        setup = [each.source for each in self.setup.values()]
+        return {"setup": setup, "build_only": sorted(self.build_only), **self._language}
 
     def start(self) -> None:
         """Send the author's Python its part: once the setup is known, and again if files change."""
@@ -186,7 +188,9 @@ class Tasks:
         more = {
             name: part for name, part in (("above", above), ("data", data), ("layers", self.layers)) if part
         }
-        return Job(KERNEL, {**(task.request or {}), "setup": setup, **more}, str(task.location))
+        return Job(
+            KERNEL, {**(task.request or {}), "setup": setup, **more, **self._language}, str(task.location)
+        )
 
     def outcome(self, task: Task) -> Outcome:
         setup_task = self.setup_task

@@ -6,7 +6,9 @@ from tierbook.course.settings import Settings
 from tierbook.course.words import english
 from tierbook.syntax.scanner.nodes import Heading
 
-LEVEL = re.compile(r"L([123])(?:[\s:.·–—-]+\(?([^{}]*?)\)?)?\s*(?:\{:? *#([\w-]+) *\})?")
+LEVEL = re.compile(
+    r"L([123])(?:(?:[\s:.·–—：．。、・－-]+[(（]?|（)([^{}]*?)[)）]?)?\s*(?:\{:? *#([\w-]+) *\})?"
+)
 
 
 def read_level(heading: Heading, settings: Settings) -> tuple[int, str | None] | None:

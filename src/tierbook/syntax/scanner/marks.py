@@ -8,6 +8,7 @@ from itertools import accumulate, groupby
 
 from tierbook.course.problems import Location, near_match
 from tierbook.syntax.scanner.expressions import Value, read_value
+from tierbook.syntax.scanner.foreign import IN_PROSE, foreign_syntax
 from tierbook.syntax.scanner.lookalikes import is_price, is_words
 from tierbook.syntax.scanner.nodes import Flaw, Line
 
@@ -28,7 +29,8 @@ class Formula:
     @property
     def is_doubtful(self) -> bool:
         r"""`\(sic\)` and `$$ or $$` are maths only in a page that uses the format in some other way."""
-        return bool(self.closing) and self.opening != "$" and is_words(self.tex)
+        is_grid = bool(GRID.fullmatch(self.opening))
+        return bool(self.closing) and self.opening != "$" and (is_grid or is_words(self.tex))
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class SuspectText:
     text: str
     message: str
     location: Location
+    is_foreign: bool = False  # Jupyter shows MyST's syntax as text, and so does a notebook's page.
 
 
 Mark = Formula | Value | Cite | Link | Dollar | SuspectText | Flaw
@@ -68,8 +71,10 @@ Part = str | Mark
 MOST_OPEN_LINKS = 100  # Markdown takes time quadratic in them.
 
 ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
+GRID = re.compile(r"\\begin\{(?:[pbBvV]?matrix|smallmatrix|array|d?cases|aligned|gathered|split)\}")
+FOREIGN = re.compile(IN_PROSE, re.MULTILINE)
 START = re.compile(
-    rf"\\begin\{{{ENVIRONMENTS}\}}|\\eqref\{{|\\.|`+|\$+|\{{=(?!=)|[\[\]<]|https?://"
+    rf"{IN_PROSE}|{GRID.pattern}|\\begin\{{{ENVIRONMENTS}\}}|\\eqref\{{|\\.|`+|\$+|\{{=(?!=)|[\[\]<]|https?://"
     r"|^///(?=/*+(?: *$| *[\w-]++ ++[^|\s]))",
     re.DOTALL | re.MULTILINE,
 )
@@ -104,6 +109,14 @@ def read_marks(lines: Sequence[Line]) -> Iterator[Part]:
             yield from _Paragraph(list(group)).parts()
         else:
             yield "\n".join(line.text for line in group)
+
+
+def lines_inside_marks(lines: Sequence[Line]) -> set[int]:
+    """The indices of a paragraph's lines that begin in the middle of a formula or another mark."""
+    paragraph = _Paragraph(list(lines))
+    paragraph.parts()
+    spans = ((paragraph.line_of(start), paragraph.line_of(end - 1)) for start, end, _ in paragraph.found)
+    return {index for first, last in spans for index in range(first + 1, last + 1)}
 
 
 class _Paragraph:
@@ -157,6 +170,11 @@ class _Paragraph:
 
     def read(self, opening: str, start: int) -> int | None:
         """Take what starts here, and give the position after it."""
+        if len(opening) > 2 and FOREIGN.match(self.text, start):
+            suspect = SuspectText(opening, foreign_syntax(opening), self.locate(start), is_foreign=True)
+            return self.add(start, start + len(opening), suspect)
+        if GRID.fullmatch(opening):
+            return self.grid(opening, start)
         if opening[0] == "`":
             ending = self.find(rf"(?<!`)`{{{len(opening)}}}(?!`)", start + len(opening))
             return ending.end() if ending else None
@@ -251,6 +269,17 @@ class _Paragraph:
             return None
         before, after = self.text[start - 1 : start], self.text[match.end() : match.end() + 2]
         return None if is_price(before, match[1], after) else self.formula(start, match.end(), "$", "$")
+
+    def grid(self, opening: str, start: int) -> int | None:
+        """A matrix with no signs round it, as Jupyter allows. It may hold others."""
+        closing, depth = opening.replace("begin", "end"), 0
+        ends = re.compile(f"{re.escape(opening)}|{re.escape(closing)}")
+        for found in () if opening in self.absent else ends.finditer(self.text, start):
+            depth += 1 if found[0] == opening else -1
+            if not depth:
+                return self.formula(start, found.end(), opening, closing)
+        self.absent.add(opening)
+        return None
 
     def delimited_formula(self, opening: str, start: int) -> int | None:
         closing = {"$$": "$$", r"\(": r"\)", r"\[": r"\]"}.get(opening) or opening.replace("begin", "end")

@@ -176,13 +176,17 @@ class _Scanner:
         options = []
         while self.index < len(self.lines):
             option = self.line(self.index, margin)
-            if not option.text.strip() or not option.text.startswith(
-                " " * (_width(first.text) - len(prefix) + 2)
-            ):
+            is_indented = option.text.startswith(" " * (_width(first.text) - len(prefix) + 2))
+            if not option.text.strip() or not is_indented or FENCE.fullmatch(option.text.lstrip()):
                 break
             options.append(option)
             block.header += self.take(self.index + 1, frame.margin)
         read_block_options(block, options)
+        body = (self.line(index, margin) for index in range(self.index, len(self.lines)))
+        start = next((line for line in body if line.text.strip()), first)
+        if start is not first and start.text.startswith("    "):
+            advice = "remove its indentation, or put code in a fence"
+            block.option_flaws.append(Flaw(start.location, f"an indented body would show as code; {advice}"))
         frame.nodes.append(block)
         return self.frames.append(_Frame(block, block.children, margin))
 

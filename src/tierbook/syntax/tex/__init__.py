@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from copy import copy
 
 from tierbook.syntax.tex.conversion import convert, is_known, unknown
 from tierbook.syntax.tex.errors import MacroError, TexError
@@ -10,7 +11,7 @@ from tierbook.syntax.tex.library import UNITS
 from tierbook.syntax.tex.markup import finish
 from tierbook.syntax.tex.plain import to_plain
 from tierbook.syntax.tex.rewrites import REWRITES
-from tierbook.syntax.tex.tokens import arity, is_command, tokenise
+from tierbook.syntax.tex.tokens import arity, is_command, spell, tokenise
 
 __all__ = ["MacroError", "TexError", "Typesetter"]
 
@@ -39,6 +40,14 @@ class Typesetter:
             tokens = Expansion(tex, self._macros).formula()
             self._typeset[tex, display] = finish(convert(tokens, display, self._defined), display)
         return self._typeset[tex, display]
+
+    def after(self, tex: str) -> tuple["Typesetter", bool]:
+        """One with this formula's definitions too, and whether it holds nothing else. Raises TexError."""
+        expansion = Expansion(tex, self._macros)
+        is_empty, later = not spell(expansion.formula()).strip("{}"), copy(self)
+        later._macros, later._typeset = dict(expansion.macros), {}
+        later._defined = [*later._macros, *self._defined]
+        return later, is_empty
 
     def plain(self, tex: str) -> str:
         """Readable text, such as β₁. Raises TexError."""

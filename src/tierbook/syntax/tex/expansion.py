@@ -17,6 +17,7 @@ MAX_DEPTH = 50
 MAX_RUN = 400
 
 DEFINERS = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\def", r"\let", r"\DeclareMathOperator"}
+FONT_SWITCHES = {r"\rm", r"\bf", r"\it", r"\sf", r"\tt", r"\cal"}
 TAKES_TWO = re.compile(r"\\([dtc]?frac|[dt]?binom|overset|underset|stackrel)")
 TAKES_ONE = re.compile(
     r"[_^]|\\(sqrt|(wide)?(hat|tilde|check)|bar|vec|d+ot|(over|under)(line|brace|\w+arrow)|boxed|[bx]?cancel"
@@ -68,12 +69,10 @@ class Expansion:
             self.reader.put_back(expanded)
 
     def formula(self) -> Tokens:
-        defined, tokens = len(self.macros), self.tokens
+        tokens = self.tokens
         self._run()
         if len(self.groups) > 1:
             raise self._unclosed()
-        if len(self.macros) > defined and not spell(tokens):
-            raise TexError("a definition lasts for one formula; put it in the 'macros' option instead", 0)
         if "\\\\" not in self.loose:
             return tokens
         rows = "aligned" if "&" in self.loose else "gathered"
@@ -89,6 +88,8 @@ class Expansion:
             body = fill(macro.body, token, arguments, final=macro.final)
             # In \sqrt\total the root covers all that \total stands for.
             return fill("{#1}", token, [body]) if len(body) > 1 and self._wants_argument() else body
+        if token.text in FONT_SWITCHES and self.last in ("_", "^"):  # MathJax reads x_\rm{a} so.
+            return fill(rf"{{\math{token.text[1:]}{{#1}}}}", token, [self.reader.argument(token)])
         if token.text in REWRITES:
             return REWRITES[token.text](token, self.reader)
         if token.text in DEFINERS:

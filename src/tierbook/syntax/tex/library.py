@@ -86,7 +86,7 @@ def _small(left: str, right: str) -> tuple[str, str]:
     return rf"\left{left}\begin{{subarray}}{{{'c' * 20}}}", rf"\end{{subarray}}\right{right}"
 
 
-# What opens and closes each environment. None numbers its rows: the course numbers whole displays.
+# What opens and closes each environment. None numbers its rows: the course numbers those with a label.
 ENVIRONMENTS = {
     **dict.fromkeys(("equation", "displaymath", "math", "subequations"), ("", "")),
     **dict.fromkeys(("align", "aligned", "flalign", "split", "alignat", "alignedat"), _as("aligned")),

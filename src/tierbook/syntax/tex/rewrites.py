@@ -191,7 +191,9 @@ def quantity(command: Token, reader: Reader) -> Tokens:
         if power := re.fullmatch(r"([-+\d.]*)[eE]\+?(-?)0*(\d+)", spell(number)):
             times = r"\times" if power[1].strip("+-") else ""
             number = fill(f"{power[1]}{times}10^{{{power[2]}{power[3]}}}", command)
-        parts.append(number)
+        parts.append(
+            [piece for token in number for piece in (fill("{,}", token) if token.text == "," else [token])]
+        )
     if command.text != r"\num":
         parts.append(fill(r"\mathrm{#1}", command, [_unit(reader.argument(command))]))
     return fill(r"{#1\,#2}" if len(parts) == 2 else "{#1}", command, parts)

@@ -9,7 +9,7 @@ from tierbook.syntax.tex.expansion import LIBRARY, TAKES_ONE, TAKES_TWO
 from tierbook.syntax.tex.tokens import arity
 
 VALUE = "\ufdd0"  # stands for another value in the TeX on either side
-NUMBERS = re.compile(r"[(+−\d∞.][\d\s,.+−∞/%()]*(?:× 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+|e[+−]\d+)?")
+NUMBERS = re.compile(r"[(+−\d∞.][\d\s,.;’+−∞/%()]*(?:× 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+|e[+−]\d+)?")
 COMPLEX = re.compile(r"−?\d.* [+−] .*\di")
 TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\S")
 LETTER = re.compile(
@@ -71,6 +71,7 @@ def _as_tex(text: str) -> str:
         return as_text(text)
     text = re.sub(r"e\+?(−?)0*(\d+)", r"\\times 10^{\1\2}", text)
     text = re.sub("× 10(.+)", lambda power: rf"\times 10^{{{power[1].translate(FROM_SUPERSCRIPTS)}}}", text)
+    text = re.sub("[\xa0\u202f]", r"\\,", text).replace("’", r"\text{’}")
     return re.sub(r",(?=\d)", "{,}", text).replace("−", "-").replace("%", r"\%").replace("∞", r"\infty ")
 
 

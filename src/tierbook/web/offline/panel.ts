@@ -80,5 +80,7 @@ export function setText(element: HTMLElement, text: string): void {
 function sizeOf(bytes: number): string {
   const megabytes = Math.max(0.1, bytes / 1e6);
   const digits = { maximumFractionDigits: megabytes < 10 ? 1 : 0 };
-  return say("offline.megabytes", { number: megabytes.toLocaleString(undefined, digits) });
+  return say("offline.megabytes", {
+    number: megabytes.toLocaleString(document.documentElement.lang || undefined, digits),
+  });
 }

@@ -108,10 +108,14 @@ function jobFor(
   above?: LabCell[],
   isCell = false,
 ): Pick<Job, "order" | "needs" | "code"> {
+  const { signs } = site;
   const steps = above
-    ? [{ action: "lab.begin", setup }, ...above.map((cell) => ({ action: "lab.cell", ...cell }))]
+    ? [
+      { action: "lab.begin", setup, signs },
+      ...above.map((cell) => ({ action: "lab.cell", ...cell, signs })),
+    ]
     : [];
-  const whole = isCell ? request : { setup, ...request, ...above && { resumes: true } };
+  const whole = isCell ? { ...request, signs } : { setup, signs, ...request, ...above && { resumes: true } };
   const sources = [...above ?? [], request, ...request.earlier as LabCell[] ?? []].map(({ source }) =>
     source
   );

@@ -44,7 +44,8 @@ function fetchPage(url: string): Promise<Document | null> {
 }
 
 function partsOf(target: Element): Element[] {
-  if (target.hasAttribute("data-tb-part-of")) return [target.parentElement!];
+  const equation = target.closest(".tb-equation");
+  if (equation) return [equation];
   if (target.matches("dt")) {
     let last = target;
     while (last.nextElementSibling?.matches("dt")) last = last.nextElementSibling; // terms that share a meaning
@@ -64,7 +65,7 @@ function partsOf(target: Element): Element[] {
   }
   const marked = [...target.querySelectorAll("[data-tb-excerpt]")];
   if (marked.length) return marked;
-  return [target.matches("a, span:not(.tb-equation)") ? target.closest("p, li, td, dd") ?? target : target];
+  return [target.matches("a, span") ? target.closest("p, li, td, dd") ?? target : target];
 }
 
 function* following(start: Element, belongs: (next: Element) => boolean): Generator<Element> {

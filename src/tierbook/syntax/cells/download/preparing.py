@@ -25,7 +25,7 @@ OUTSIDE = "modules"  # the folder for `tierbook.plot`, and for modules from outs
 PLOT_FILES = (
     "__init__.py",
     "plot.py",
-    *(f"kernel/{name}.py" for name in ("__init__", "display", "formatting", "svg")),
+    *(f"kernel/{name}.py" for name in ("__init__", "display", "formatting", "number_signs", "svg")),
 )
 
 

@@ -47,7 +47,7 @@ def split_prose(html: str, roles: Collection[str], out: Output) -> Iterator[Pros
     formulas: list[str] = []
 
     def set_aside(formula: re.Match[str]) -> str:
-        formulas.append(out.context.typesetter.expanded(out.formulas.get(formula[0], "")))
+        formulas.append(out.formulas.get(formula[0], str)())
         return f"{FORMULA_MARK}{len(formulas) - 1}{FORMULA_MARK}"
 
     page = BeautifulSoup(FORMULA.sub(set_aside, DRAWING.sub("", _mark_cells(html, roles))), "html.parser")

@@ -5,7 +5,7 @@ from html import escape
 
 from tierbook.course.documents import Citation
 from tierbook.course.files import composed
-from tierbook.course.problems import near_match
+from tierbook.course.problems import Problem, near_match
 from tierbook.course.sources import Bibliography
 from tierbook.syntax.features.citations.notes import note_anchor, use_anchor
 from tierbook.syntax.features.citations.pages import out_of_range, read_pages
@@ -23,10 +23,13 @@ def cite(mark: Cite, draft: Draft) -> str:
     try:
         key, pages = _read(composed(mark.text), bibliography)
     except ValueError as error:
-        draft.problem(mark.location, str(error))
-        return ""
-    if key not in bibliography.sources:
-        return ""  # The source's entry is broken, and has its own problem.
+        # An unknown source may be one that a fault outside the entries has hidden.
+        outside = bibliography.faults.get("", []) if str(error).startswith("unknown") else []
+        if not outside or bibliography.sources:
+            draft.problem(mark.location, str(error))
+        return _reported(outside[:5], draft)
+    if key in bibliography.faults:
+        return _reported(bibliography.faults[key], draft)
     citations = draft.document.citations
     citation = Citation(key, pages, f"cite-{len(citations) + 1}", draft.level)
     citations.append(citation)
@@ -49,12 +52,18 @@ def cite(mark: Cite, draft: Draft) -> str:
     return draft.span(render, plain=lambda out: "")
 
 
+def _reported(faults: list[Problem], draft: Draft) -> str:
+    for fault in faults:
+        draft.problem(fault.location, fault.message)
+    return ""
+
+
 def _read(text: str, bibliography: Bibliography) -> tuple[str, str]:
     """A mark's key and pages. A key may itself hold colons."""
-    is_key = text in bibliography.sources or text in bibliography.broken or ":" not in text
+    is_key = bibliography.has(text) or ":" not in text
     key, typed = (text, None) if is_key else text.rsplit(":", 1)
     pages = "" if typed is None else read_pages(typed)
-    is_known = key in bibliography.sources or key in bibliography.broken
+    is_known = bibliography.has(key)
     if pages is None or not key or (not is_known and any(character in key for character in " ,;")):
         forms = "[S:key], [S:key:80], [S:key:86-88] or [S:key:xii]"
         raise ValueError(f"malformed citation mark '[S:{text}]'; write {forms}, one source a mark")

@@ -4,32 +4,33 @@ from typing import Any
 
 from tierbook.syntax.cells.editable import editable_cell
 from tierbook.syntax.cells.lab import add_to_lab, is_lab
-from tierbook.syntax.cells.options import check_options, replies
+from tierbook.syntax.cells.options import check_options, replies, tags_of
 from tierbook.syntax.cells.output import output_html
 from tierbook.syntax.cells.proof import Proof
-from tierbook.syntax.cells.shown import code_html
+from tierbook.syntax.cells.shown import add_unrun
 from tierbook.syntax.page.draft import Draft
-from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output
 from tierbook.syntax.scanner.nodes import Fence
 
 
 def cell(fence: Fence, draft: Draft) -> None:
-    check_options(fence, ("id", "input", "raises", "alt"), draft)
+    check_options(fence, ("id", "input", "raises", "alt", "tags"), draft)
+    tags = tags_of(fence, draft)
     source, id = fence.snippet.source, fence.options.get("id")
     if id:
         draft.label(id, "other", fence.location)
-    if not draft.matter.executes:  # What the build has not proved, readers are not asked to run.
-        return draft.place(
-            lambda out: tag("div", code_html(source), id=id or None, class_="tb-notebook-cell")
-        )
+    # What the build has not proved, readers are not asked to run.
+    if not draft.matter.executes or "skip-execution" in tags:
+        return add_unrun(draft, source, tags, id)
     options: dict[str, Any] = {
         "replies": replies(fence),
-        "raises": fence.options.get("raises") or None,
+        "raises": fence.options.get("raises") or ("*" if "raises-exception" in tags else None),
         "alt": fence.options.get("alt", ""),
     }
     if is_lab(draft):
-        return add_to_lab(draft, id, snippet=fence.snippet, location=fence.location, **options)
+        return add_to_lab(draft, id, snippet=fence.snippet, location=fence.location, tags=tags, **options)
+    if tags:
+        draft.problem(fence.location, "'tags' works in a lab, and on 'python show'; remove it")
     proof = Proof("cell", {"reader": fence.snippet}, {"reader": fence.location}, draft, **options)
 
     def render(out: Output) -> str:

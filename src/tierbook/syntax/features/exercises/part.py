@@ -69,7 +69,7 @@ class Part(ABC):
         out: Output,
         field: str,
         buttons: Sequence[str],
-        answer: str,
+        answer: str | None,
         *,
         basis: object,
         request: dict[str, Any] | None = None,
@@ -80,10 +80,13 @@ class Part(ABC):
             _reveal(out.words.html("exercise.hint", number=number), out.html(hint), "tb-hint")
             for number, hint in enumerate(self.hints, 1)
         )
-        names = [*buttons, *(["hint"] if hints else []), "solution", *(["stop"] if request else [])]
-        answer += "".join(tag("div", out.html(words), class_="tb-afterword") for words in self.afterwords)
-        title = out.words.html(f"{self.kind}.answer")
-        solution = _reveal(title, tag("div", answer, class_="tb-answer") + beside_answer, "tb-solution")
+        afterwords = "".join(tag("div", out.html(words), class_="tb-afterword") for words in self.afterwords)
+        solution = ""
+        if answer is not None or afterwords:
+            content = tag("div", (answer or "") + afterwords, class_="tb-answer") + beside_answer
+            solution = _reveal(out.words.html(f"{self.kind}.answer"), content, "tb-solution")
+        offered = {"hint": hints, "solution": solution, "stop": request}
+        names = [*buttons, *(name for name, is_offered in offered.items() if is_offered)]
         return tag(
             "div",
             field + controls(out, names) + feedback(self.is_first) + hints + solution,
