@@ -62,6 +62,20 @@ def new(folder: Path) -> None:
     start_course(folder, CONFIG_NAMES)
 
 
+@main.command("import")
+@click.argument("source", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--no-execute", is_flag=True, help="Give every page 'execute: false', and keep saved output.")
+def import_(source: Path, folder: Path, no_execute: bool) -> None:
+    """Write a new course in DIR from an existing one.
+
+    SOURCE is the folder of a Jupyter Book, a MyST or Quarto project, or of notebooks. It is never changed.
+    """
+    from tierbook.cli.importing import import_course
+
+    import_course(source, folder, executes=not no_execute)
+
+
 @main.command()
 @config_option
 @click.option(

@@ -31,6 +31,16 @@ FORMATS = (
 )
 _PANDAS_ID = re.compile(r'<table id="(T_[0-9a-f]{5})"')  # new on every run
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
+# A home folder on Windows, macOS or Linux, as JSON spells it.
+HOME = re.compile(
+    r"(?:[A-Z]:(?:\\\\|/)+Users(?:\\\\|/)+|(?:(?<![\w.+/])|(?<=\\n|\dm|//))/(?:Users|home)/)([\w.-]+)"
+)
+
+
+def without_homes(outputs: list[Json], source: str) -> list[Json]:
+    """Saved output may come from another machine. A path that the cell itself spells out is an example."""
+    text = HOME.sub(lambda home: home[0] if home[1] in source else "~", json.dumps(outputs))
+    return list(json.loads(text))
 
 
 def export(cells: list[Json], show_input: bool, no_input: bool) -> dict[str, Json]:

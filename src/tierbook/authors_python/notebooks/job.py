@@ -1,12 +1,10 @@
 """The job that runs a notebook, or a page's `show` cells, from top to bottom."""
 
-import json
-import re
 from functools import cache
 from typing import Any
 
 from tierbook.authors_python.notebooks import shell
-from tierbook.authors_python.notebooks.export import Json, export
+from tierbook.authors_python.notebooks.export import Json, export, without_homes
 from tierbook.authors_python.worker.job import JobHost
 from tierbook.kernel import display
 from tierbook.kernel.code import Namespace
@@ -15,11 +13,6 @@ from tierbook.kernel.isolation.chance import seeded
 from tierbook.kernel.number_signs import SIGNS
 from tierbook.kernel.placed_values import PlacedValues
 from tierbook.kernel.prose_setup import set_up
-
-# A home folder on Windows, macOS or Linux, as JSON spells it.
-HOME = re.compile(
-    r"(?:[A-Z]:(?:\\\\|/)+Users(?:\\\\|/)+|(?:(?<![\w.+/])|(?<=\\n|\dm|//))/(?:Users|home)/)([\w.-]+)"
-)
 
 
 def run(payload: dict[str, Any]) -> dict[str, Any]:
@@ -61,19 +54,13 @@ def run(payload: dict[str, Any]) -> dict[str, Any]:
             if shell.RECORDER.printed > shell.MOST_CHARACTERS and "remove-output" not in tags:
                 cut.append(role)
         else:
-            outputs = _without_homes(outputs, cell["source"])
+            outputs = without_homes(outputs, cell["source"])
         cells.append({"cell_type": "code", "id": role, "metadata": {"tags": tags}, "outputs": outputs})
     job_host.restart_clock()
     response = values.finish()
     with job_host.uses.paused():  # nbconvert looks through the user's home for settings that we do not use
         shown = export(cells, payload["show_input"], payload["no_input"])
     return {**response, "cells": shown, "cut": cut, "opened": opened}
-
-
-def _without_homes(outputs: list[Json], source: str) -> list[Json]:
-    """Saved output may come from another machine. A path that the cell itself spells out is an example."""
-    text = HOME.sub(lambda home: home[0] if home[1] in source else "~", json.dumps(outputs))
-    return list(json.loads(text))
 
 
 def _at_cell(error: BaseException, role: str) -> Json:

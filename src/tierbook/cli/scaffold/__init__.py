@@ -29,15 +29,8 @@ def start_course(folder: Path, config_names: tuple[str, ...]) -> None:
                 f"{folder / name} exists, so nothing was written. "
                 "Choose another folder, or add 'tierbook' to that file's plugins."
             )
-    files = _template()
-    installed = distribution("tierbook")
-    if address := public_address(installed.read_text("direct_url.json")):
-        requirement = f"tierbook @ {address}"
-    else:
-        name, wheel = repack(installed)
-        requirement = f"./vendor/{name}"
-        files[f"vendor/{name}"] = wheel
-    files["requirements.txt"] = REQUIREMENTS.format(requirement).encode()
+    own, requirement = project_files()
+    files = dict(sorted((_template() | own).items()))
     # Last, as it marks the folder as a course: a run that fails half-way can be made again.
     files["mkdocs.yml"] = files.pop("mkdocs.yml")
 
@@ -47,12 +40,29 @@ def start_course(folder: Path, config_names: tuple[str, ...]) -> None:
         else:
             advice = f"; {WANTED[name].format(requirement=requirement)}" if name in WANTED else ""
             click.echo(f"  kept  {name}, which was there already{advice}")
-    if not address:
+    if requirement.startswith("./vendor"):
         click.echo(
             "\nCI cannot fetch this Tierbook from where you did, so vendor/ has a copy. Commit it too."
         )
+    click.echo(next_steps(folder))
+
+
+def project_files() -> tuple[dict[str, bytes], str]:
+    """What any course needs for Git and for publishing, and the line that requires Tierbook."""
+    files = {name: content for name, content in _template().items() if name.startswith(".")}
+    installed = distribution("tierbook")
+    if address := public_address(installed.read_text("direct_url.json")):
+        requirement = f"tierbook @ {address}"
+    else:
+        name, wheel = repack(installed)
+        requirement = f"./vendor/{name}"
+        files[f"vendor/{name}"] = wheel
+    return files | {"requirements.txt": REQUIREMENTS.format(requirement).encode()}, requirement
+
+
+def next_steps(folder: Path) -> str:
     enter = "" if folder.resolve() == Path.cwd() else f"  cd {_quoted(str(folder))}\n"
-    click.echo(f"\nTo see the course:\n\n{enter}  tierbook serve --open")
+    return f"\nTo see the course:\n\n{enter}  tierbook serve --open"
 
 
 def _quoted(path: str) -> str:

@@ -1,0 +1,348 @@
+"""MyST's directives and roles, which a notebook may hold too."""
+
+import csv
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from tierbook.importing.book import words
+from tierbook.importing.cells import cell
+from tierbook.importing.nodes import Node, gather
+from tierbook.importing.reader import Locate, Reader
+
+DIRECTIVE = re.compile(r"\{([\w:-]+)\}\s*(.*)", re.DOTALL)
+OPTIONS = re.compile(
+    r"\s*(?:-{3,} *\n(.*?\n)-{3,} *(?:\n|\Z)|((?: *:[\w-]+:(?: [^\n]*)?(?:\n|\Z))+))", re.DOTALL
+)
+TITLED = re.compile(r"(?s)(.*?)\s*<([^<>]+)>")
+THEOREMS = {name: name for name in ("theorem", "lemma", "corollary", "proposition", "definition", "remark")}
+THEOREMS |= {"example": "example", "proof": "proof", "conjecture": "proposition", "property": "proposition"}
+THEOREMS |= dict.fromkeys(("algorithm", "axiom", "assumption", "criterion", "notation"), "definition")
+THEOREMS["observation"] = "remark"
+CALLOUTS = "note tip hint important warning caution attention danger error seealso admonition dropdown toggle"
+ASIDES = "margin sidebar aside topic card grid-item-card"
+GROUPS = "div container grid grid-item tab-set compound rst-class centered card-carousel"
+UNSHOWN = {
+    "index": "search takes the place of an index",
+    "tableofcontents": "the navigation shows the contents",
+    "toc": "the navigation shows the contents",
+    "contents": "the navigation shows the contents",
+    "bibliography": "each chapter lists its own sources",
+    "footbibliography": "each chapter lists its own sources",
+}
+STYLES = {
+    "sub": "sub",
+    "subscript": "sub",
+    "sup": "sup",
+    "superscript": "sup",
+    "kbd": "kbd",
+    "u": "u",
+    "underline": "u",
+}
+STYLES |= {"del": "del", "strike": "del", "guilabel": "b", "menuselection": "b", "dfn": "i", "sc": "span"}
+
+
+@dataclass
+class Directive:
+    node: Node
+    name: str
+    argument: str
+    options: dict[str, Any]
+    body: str
+    locate: Locate
+
+    @property
+    def typed(self) -> str:
+        return f"{self.node.options['info']}\n{self.node.text}".rstrip()
+
+    @property
+    def labels(self) -> list[str]:
+        return [words(self.options.get(key)) for key in ("label", "name")]
+
+
+class Myst:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.handlers: dict[str, Callable[[Directive], list[Node]]] = {
+            **dict.fromkeys(f"{CALLOUTS} {ASIDES}".split(), self._callout),
+            **dict.fromkeys(GROUPS.split(), lambda each: [*self._anchors(each), *self._body(each)]),
+            **{f"{prefix}{name}": self._theorem for name in THEOREMS for prefix in ("prf:", "")},
+            **dict.fromkeys(("exercise", "solution", "exercise-start", "solution-start"), self._exercise),
+            **dict.fromkeys(("exercise-end", "solution-end"), lambda each: [each.node.new("gate_end")]),
+            **dict.fromkeys(("code", "code-block", "sourcecode"), self._code),
+            **dict.fromkeys(("include", "literalinclude"), self._include),
+            **dict.fromkeys(("figure", "figure-md", "image"), self._figure),
+            **dict.fromkeys(("table", "list-table", "csv-table"), self._table),
+            **dict.fromkeys(("epigraph", "pull-quote", "blockquote", "highlights"), self._quotation),
+            **dict.fromkeys(("youtube", "vimeo", "iframe", "video"), self._video),
+            **dict.fromkeys(("raw", "only"), self._for_one_format),
+            **dict.fromkeys(("tab-item", "tabbed"), self._tab),
+            "code-cell": self._cell,
+            "math": lambda each: [each.node.new("math", f"{each.argument}\n{each.body}").named(*each.labels)],
+            "glossary": self._glossary,
+            "rubric": lambda each: [
+                each.node.new("paragraph", "", [each.node.new("strong", "", self._title(each))])
+            ],
+        }
+
+    def convert(self, nodes: list[Node]) -> list[Node]:
+        converted = gather([each for node in nodes for each in self._convert(node)], "gate", "gate_end")
+        return [self._closed(node) for node in converted]
+
+    def _closed(self, node: Node) -> Node:
+        if node.kind == "gate":
+            node.kind, node.children = (
+                node.options["becomes"],
+                [self._closed(child) for child in node.children],
+            )
+        return self.reader.unshown(node, "end", "this ends nothing") if node.kind == "gate_end" else node
+
+    def _convert(self, node: Node) -> list[Node]:
+        if node.kind in ("fence", "colon_fence") and (head := DIRECTIVE.fullmatch(node.options["info"])):
+            directive = self._read(node, head[1].lower(), head[2])
+            with self.reader.deeper() as has_room:
+                if directive.name in UNSHOWN:
+                    return [self.reader.unshown(node, directive.typed, UNSHOWN[directive.name])]
+                if has_room and (handler := self.handlers.get(directive.name)):
+                    return handler(directive)
+            return [*self._anchors(directive), self._uncarried(directive)]
+        if node.kind == "colon_fence":
+            with self.reader.deeper() as has_room:
+                if has_room:
+                    return self.convert(self.reader.blocks(node.text, self.reader.below(node, 1)))
+            return [self.reader.uncarried(node, node.text, "a block so deep")]
+        if node.kind == "myst_role":
+            return self._role(node, node.options["name"].lower())
+        if node.kind.startswith("substitution"):
+            return self._substitution(node)
+        if node.kind == "raw_cell":
+            return [
+                cell(
+                    node,
+                    node.text,
+                    node.options["language"],
+                    node.options["given"],
+                    self.reader,
+                    self._captions(node),
+                )
+            ]
+        simple = {"myst_target": [node.new("target").named(node.text)], "myst_block_break": []}
+        simple["myst_line_comment"] = [node.new("comment", node.text)]
+        node.children = self.convert(node.children)
+        return simple.get(node.kind, [node])
+
+    def _read(self, node: Node, name: str, argument: str) -> Directive:
+        found, options = OPTIONS.match(node.text), {}
+        if found and found[1]:
+            typed = self.reader.book.read_yaml(found[1], self.reader.below(node, 2)(0))
+            options = {str(key): value for key, value in typed.items()} if isinstance(typed, dict) else {}
+            found = found if options else None
+        elif found:
+            options = {key: value.strip() for key, value in re.findall(r":([\w-]+):(.*)", found[2])}
+        head = found[0] if found else ""
+        return Directive(
+            node,
+            name,
+            argument,
+            options,
+            node.text[len(head) :],
+            self.reader.below(node, 1 + head.count("\n")),
+        )
+
+    def _body(self, directive: Directive) -> list[Node]:
+        return self.convert(self.reader.blocks(directive.body, directive.locate))
+
+    def _captions(self, at: Node) -> Callable[[str], list[Node]]:
+        return lambda text: self.convert(self.reader.inline(text, at))
+
+    def _title(self, directive: Directive) -> list[Node]:
+        return self._captions(directive.node)(directive.argument)
+
+    def _anchors(self, directive: Directive) -> list[Node]:
+        return [directive.node.new("target").named(label) for label in directive.labels if label]
+
+    def _uncarried(self, directive: Directive) -> Node:
+        return self.reader.uncarried(directive.node, directive.typed, f"the directive '{directive.name}'")
+
+    def _cell(self, each: Directive) -> list[Node]:
+        if name := words(each.options.pop("load", None)):
+            file = self.reader.included(name)
+            if not file:
+                return [self._uncarried(each)]
+            each.body = self.reader.book.read(file) or ""
+        language = each.argument or words(self.reader.page.matter.get("language"))
+        return [cell(each.node, each.body, language, each.options, self.reader, self._captions(each.node))]
+
+    def _callout(self, each: Directive) -> list[Node]:
+        classes = words(each.options.get("class")).replace(",", " ").split()
+        style = next((name for name in (each.name, *classes) if name in CALLOUTS.split()[:10]), "note")
+        has_title = each.name in ("admonition", "dropdown", "toggle", *ASIDES.split())
+        if not has_title and each.argument:  # Text on the first line starts the body.
+            each.body = f"{each.argument}\n{each.body}"
+        is_folded = "dropdown" in (each.name, *classes) or each.name == "toggle"
+        node = each.node.new("callout", "", self._body(each), style=style, is_folded=is_folded)
+        return [node.named(*each.labels, title=self._title(each) if has_title else ())]
+
+    def _theorem(self, each: Directive) -> list[Node]:
+        name = each.name.removeprefix("prf:")
+        if name == "proof":
+            each.body, each.argument = f"{each.argument}\n{each.body}", ""
+        elif THEOREMS[name] != name:
+            self.reader.book.remark(each.node.location, f"this {name} is numbered as a {THEOREMS[name]}")
+            each.argument = ": ".join(filter(None, [name.title(), each.argument]))
+        node = each.node.new("theorem", THEOREMS[name], self._body(each))
+        return [node.named(*each.labels, title=self._title(each))]
+
+    def _exercise(self, each: Directive) -> list[Node]:
+        kind, is_gated = each.name.removesuffix("-start"), each.name.endswith("-start")
+        node = each.node.new("gate" if is_gated else kind, each.argument, self._body(each), becomes=kind)
+        return [node.named(*each.labels, title=self._title(each) if kind == "exercise" else ())]
+
+    def _code(self, each: Directive) -> list[Node]:
+        caption = self._captions(each.node)(words(each.options.get("caption")))
+        code = each.node.new("code", each.body, language=each.argument).named(*each.labels)
+        return [each.node.new("paragraph", "", caption), code] if caption else [code]
+
+    def _include(self, each: Directive) -> list[Node]:
+        file = self.reader.included(each.argument)
+        if not file:
+            return [self._uncarried(each)]
+        if parts := sorted(
+            each.options.keys() & {"lines", "pyobject", "start-after", "end-before", "start-line", "end-line"}
+        ):
+            self.reader.book.remark(
+                each.node.location, f"the option '{parts[0]}' is not carried over, so the whole file is here"
+            )
+        if each.name == "include" and "literal" not in each.options:
+            return self.convert(self.reader.file(file)[1])
+        language = words(each.options.get("language")) or file.suffix[1:]
+        return [each.node.new("code", self.reader.book.read(file) or "", language=language)]
+
+    def _figure(self, each: Directive) -> list[Node]:
+        body = self._body(each)
+        if each.name == "figure-md" or not each.argument:
+            return [each.node.new("figure", "", body).named(each.argument, *each.labels)]
+        alt = each.node.new("text", words(each.options.get("alt")))
+        image = each.node.new("image", "", [alt], src=each.argument, width=words(each.options.get("width")))
+        shown = [each.node.new("paragraph", "", [image]), *body]
+        if each.name == "image":
+            return [*self._anchors(each), *shown]
+        return [each.node.new("figure", "", shown).named(*each.labels)]
+
+    def _table(self, each: Directive) -> list[Node]:
+        at, body = each.node, [] if each.name == "csv-table" else self._body(each)
+        rows: list[list[list[Node]]] = []
+        if each.name == "csv-table":
+            try:
+                lines = [words(each.options.get("header")), *each.body.split("\n")]
+                rows = [
+                    list(map(self._captions(at), row))
+                    for row in csv.reader(filter(None, lines), skipinitialspace=True)
+                ]
+            except csv.Error:
+                rows = []
+        elif each.name == "list-table" and [node.kind for node in body] == ["bullet_list"]:
+            lists = [row.children for row in body[0].children]
+            if all([node.kind for node in row] == ["bullet_list"] for row in lists):
+                rows = [[item.children for item in row[0].children] for row in lists]
+        if rows:
+            has_header = "header" in each.options or words(each.options.get("header-rows")) not in ("", "0")
+            rows[:0] = [] if has_header else [[]]
+            body = [
+                at.new(
+                    "table", "", [at.new("tr", "", [at.new("td", "", item) for item in row]) for row in rows]
+                )
+            ]
+        if not body or "file" in each.options:
+            return [*self._anchors(each), self._uncarried(each)]
+        return [at.new("numbered_table", "", body).named(*each.labels, title=self._title(each))]
+
+    def _quotation(self, each: Directive) -> list[Node]:
+        each.body = f"{each.argument}\n{each.body}"
+        return [each.node.new("blockquote", "", self._body(each))]
+
+    def _video(self, each: Directive) -> list[Node]:
+        homes = {"youtube": "https://youtu.be/", "vimeo": "https://vimeo.com/"}
+        address = each.argument if "/" in each.argument else homes.get(each.name, "") + each.argument
+        return [
+            each.node.new("video", address, self._body(each), name=words(each.options.get("title"))).named(
+                *each.labels
+            )
+        ]
+
+    def _for_one_format(self, each: Directive) -> list[Node]:
+        formats = each.argument.lower()
+        if ("html" in formats) == formats.startswith("not "):
+            return [
+                self.reader.unshown(
+                    each.node, each.typed, f"a website does not show what is for '{each.argument}'"
+                )
+            ]
+        return self._body(each) if each.name == "only" else [each.node.new("html_block", each.body)]
+
+    def _tab(self, each: Directive) -> list[Node]:
+        return [each.node.new("tab", "", self._body(each)).named(title=self._title(each))]
+
+    def _glossary(self, each: Directive) -> list[Node]:
+        """Sphinx indents a definition beneath its terms. MyST also takes a definition list."""
+        text = (
+            each.body
+            if re.search(r"(?m)^ *: ", each.body)
+            else re.sub(r"(?m)^(\S.*\n)[ \t]+", r"\1:   ", each.body)
+        )
+        text = re.sub(r"(?m)^ {2,3}(?=\S)", "    ", text)
+        return [each.node.new("glossary", "", self.convert(self.reader.blocks(text, each.locate)))]
+
+    def _substitution(self, node: Node) -> list[Node]:
+        own = self.reader.page.matter.get("myst", self.reader.page.matter)
+        own = own.get("substitutions") if isinstance(own, dict) else None
+        value = words(
+            {**self.reader.book.variables, **(own if isinstance(own, dict) else {})}.get(node.text.strip())
+        )
+        is_inline = node.kind.endswith("inline")
+        with self.reader.deeper() as has_room:
+            if value and has_room and "{{" not in value:
+                nodes = (
+                    self.reader.inline(value, node)
+                    if is_inline
+                    else self.reader.blocks(value, lambda line: node.location)
+                )
+                return self.convert(nodes)
+        return [self.reader.uncarried(node, f"{{{{ {node.text} }}}}", "this substitution", is_inline)]
+
+    def _role(self, node: Node, name: str) -> list[Node]:
+        titled = TITLED.fullmatch(node.text)
+        text, target = titled.groups() if titled else ("", node.text.strip())
+        shown = self.reader.inline(text, node)
+        if name in ("ref", "numref", "eq", "doc", "any", "prf:ref", "std:ref", "myst:ref"):
+            return [node.new("reference", target, self.convert(shown), role=name, words=text)]
+        if name.startswith(("cite", "footcite")):
+            return [
+                each
+                for part in re.findall(r"(?:\{[^{}]*\}|[^,;])+", node.text)
+                for each in self._citation(node, part)
+            ]
+        if name == "term":
+            return [node.new("term", target, shown or [node.new("text", target)])]
+        if name == "download":
+            return [node.new("link", "", shown or [node.new("text", target.rpartition("/")[2])], href=target)]
+        if name == "index":
+            return shown or [node.new("text", target)]
+        if name in STYLES:
+            return [node.new("element", STYLES[name], [node.new("text", node.text)])]
+        kinds = {
+            "math": "math_inline",
+            "eval": "value",
+            "abbr": "text",
+            "code": "code_inline",
+            "file": "code_inline",
+        }
+        if name in kinds:
+            return [node.new(kinds[name], node.text)]
+        return [self.reader.uncarried(node, f"{{{name}}}`{node.text}`", f"the role '{name}'", is_inline=True)]
+
+    def _citation(self, node: Node, part: str) -> list[Node]:
+        before, key, after = re.findall(r"(?s)\A\s*(?:\{([^{}]*)\})?([^{}]*)(.*)", part)[0]
+        cite = node.new("cite", key.strip(), after=after.strip("{} "))
+        return [node.new("text", f"{before} "), cite] if before else [cite]

@@ -1,0 +1,45 @@
+"""What a notebook's cell was saved with, for a page that is not run."""
+
+import re
+from typing import Any
+
+from tierbook.importing.nodes import Node
+from tierbook.importing.reader import Reader
+from tierbook.syntax.notebooks.outputs import EXTENSIONS, image_bytes, plain_table
+
+MARKS = re.compile(r"[$\\`]|\{(?==)|\[(?=S:|-?@)")
+
+
+def saved_outputs(cell: Node, outputs: Any, reader: Reader) -> list[Node]:
+    from tierbook.authors_python.notebooks.export import export, without_homes
+
+    try:
+        saved = {"cell_type": "code", "id": "cell", "metadata": {"tags": cell.options["tags"]}}
+        shown = export([saved | {"outputs": without_homes(outputs, cell.text)}], True, False)
+        return [
+            node
+            for each in shown.values()
+            for output in each["outputs"]
+            for node in _nodes(output, cell, reader)
+        ]
+    except (AttributeError, KeyError, TypeError, ValueError):
+        reader.book.remark(cell.location, "this cell's saved output is damaged, so it is left out")
+        return []
+
+
+def _nodes(output: dict[str, Any], cell: Node, reader: Reader) -> list[Node]:
+    kind, content = output["format"], output.get("content", "")
+    if kind in EXTENSIONS:
+        alt = cell.new("text", cell.options["alt"] or "Output of the cell")
+        picture = (EXTENSIONS[kind], image_bytes(kind, content))
+        return [cell.new("paragraph", "", [cell.new("image", "", [alt], src="", picture=picture)])]
+    if kind in ("text/markdown", "text/latex"):
+        return reader.blocks(content, lambda line: cell.location)
+    if kind == "text/html" and "<script" not in content.lower():
+        html = MARKS.sub(lambda mark: f"&#{ord(mark[0])};", plain_table(content))
+        return [cell.new("html_block", "\n".join(["<div>", *filter(str.strip, html.split("\n")), "</div>"]))]
+    if kind not in ("text/plain", "error"):
+        reader.book.remark(
+            cell.location, "this cell's saved output needs scripts, so it shows only once the page is run"
+        )
+    return [cell.new("code", output["text"], language="text")] if output["text"].strip() else []

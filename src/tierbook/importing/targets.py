@@ -1,0 +1,132 @@
+"""All that a link may lead to, each with an id that is unique in the new course."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tierbook.importing.book import Book, Page
+from tierbook.importing.layout import slug, unique
+from tierbook.importing.nodes import Node, plain, walk
+
+TEX_LABEL = re.compile(r"\\label *\{([^{}]*)\}")
+HTML_ID = re.compile(r"""<\w[^<>]{0,500}?\s(?:id|name)\s*=\s*["']([^"'<>]+)""")
+OUR_IDS = frozenset(
+    {"top", "source-notes", *(f"{start}{n}" for start in ("l", "level-", "tab-l") for n in "123")}
+)
+FORMULAS = ("math", "math_inline_double")
+
+
+@dataclass
+class Target:
+    page: Page
+    node: Node
+
+    @property
+    def is_numbered(self) -> bool:
+        kinds = ("figure", "numbered_table", "exercise", "theorem", *FORMULAS)
+        return self.node.kind in kinds and (self.node.kind, self.node.text) != ("theorem", "proof")
+
+
+class Targets:
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self.pages = {page.file: page for page in book.pages}
+        self._taken: set[str] = set()
+        self._labels: dict[str, Target] = {}
+        self._in_page: dict[tuple[Page, str], Target] = {}
+        for page in book.pages:
+            page.nodes = _joined(page.nodes)
+            for node in walk(page.nodes):
+                self._add(Target(page, node))
+
+    def find(self, name: str, page: Page, is_anywhere: bool = True) -> Target | None:
+        """Sphinx ignores the case of a label."""
+        key = " ".join(name.lower().split())
+        return self._in_page.get((page, key)) or (self._labels.get(key) if is_anywhere else None)
+
+    def id_of(self, target: Target) -> str:
+        """A heading gets an id of its own only once something links to it."""
+        node = target.node
+        node.id = node.id or unique(slug(plain(node.children), "section"), self._taken, OUR_IDS)
+        return node.id
+
+    def _add(self, target: Target) -> None:
+        node, page = target.node, target.page
+        if node.kind == "exercise" and not node.labels:
+            node.id = unique(
+                f"{slug(page.destination.removesuffix('.md').removesuffix('/index'), 'page')}-exercise",
+                self._taken,
+            )
+        self._name(target)
+        if node.kind in FORMULAS:
+            rows = {label: node.new("math").named(label) for label in TEX_LABEL.findall(node.text)}
+            node.options["rows"] = rows
+            for row in rows.values():
+                self._name(Target(page, row))
+        for alias in _aliases(node):
+            self._in_page.setdefault((page, alias.lower()), target)
+        for id in HTML_ID.findall(node.text) if node.kind in ("html_block", "html_inline") else ():
+            self._in_page.setdefault(
+                (page, id.lower()), Target(page, Node("html_anchor", node.location, id=id))
+            )
+            self._taken.add(id)
+
+    def _name(self, target: Target) -> None:
+        node = target.node
+        for label in node.labels:
+            key = " ".join(label.lower().split())
+            node.id = node.id or unique(
+                re.sub(r"[^\w-]+", "-", label)[:150].strip("-_") or "label", self._taken, OUR_IDS
+            )
+            self._in_page.setdefault((target.page, key), target)
+            if (first := self._labels.setdefault(key, target)).node is not node:
+                self._book.remark(
+                    node.location,
+                    f"the label '{label}' is also at {first.node.location}, so it is '{node.id}' here",
+                )
+
+
+def _aliases(node: Node) -> Iterator[str]:
+    """A heading's anchors in Jupyter, on GitHub, and in Sphinx and Pandoc."""
+    if node.kind == "heading":
+        text = plain(node.children)
+        yield from (text.replace(" ", "-"), re.sub(r"[^\w -]", "", text).replace(" ", "-"), slug(text, ""))
+        yield re.sub(r"^[\W\d]+", "", re.sub(r"[^\w .-]", "", text)).replace(" ", "-")
+
+
+def _joined(nodes: list[Node]) -> list[Node]:
+    """A target names the block after it, and a solution joins the exercise just before it."""
+    joined: list[Node] = []
+    for node in nodes:
+        node.children = _joined(node.children)
+        if node.kind == "math":
+            node.named(node.options.get("label"))
+        takes_a_label = node.kind in (
+            "heading",
+            "figure",
+            "numbered_table",
+            "exercise",
+            "theorem",
+            "math",
+            "target",
+        )
+        place = next(
+            (index for index in reversed(range(len(joined))) if joined[index].kind != "comment"), None
+        )
+        last = None if place is None else joined[place]
+        if last and last.kind == "target" and takes_a_label and not last.options.get("is_inline"):
+            joined.remove(last)
+            node.labels += last.labels
+        if last and _solves(node, last):
+            last.children.append(node)
+            node.options["is_joined"] = last.options["is_solved"] = True
+        else:
+            joined.append(node)
+    return joined
+
+
+def _solves(node: Node, exercise: Node) -> bool:
+    is_next = (
+        node.kind == "solution" and exercise.kind == "exercise" and not exercise.options.get("is_solved")
+    )
+    return is_next and node.text.strip().lower() in ("", *map(str.lower, exercise.labels))

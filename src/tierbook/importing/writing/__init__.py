@@ -1,0 +1,1 @@
+"""Nodes as Tierbook's Markdown."""

@@ -1,0 +1,52 @@
+"""Formulas, each tried with the build's own typesetter, so that none can fail the build."""
+
+import re
+
+from tierbook.importing.nodes import Node
+from tierbook.importing.targets import TEX_LABEL
+from tierbook.importing.writing.context import Context
+from tierbook.syntax.tex import TexError
+
+REFERENCE = re.compile(r"\\(eqref|ref) *\{([^{}]*)\}")
+NUMBERING = re.compile(r"\\(?:label|tag\*?|eqref|ref) *\{[^{}]*\}")
+COMMENT = re.compile(r"(?m)(?<!\\)%.*$")
+
+
+def formula(node: Node, context: Context) -> str | None:
+    """Its TeX with our ids and no blank line, or None once the reason has been listed."""
+
+    def refer(reference: re.Match[str]) -> str:
+        target = context.targets.find(reference[2], context.page)
+        if target and target.is_numbered:
+            return rf"\{reference[1]}{{{target.node.id}}}"
+        context.remark(node, f"nothing with a number has the label '{reference[2]}'")
+        return r"\text{(" + re.sub(r"[\\$%]", "", reference[2]) + ")}"
+
+    rows = node.options.get("rows", {})
+    tex = TEX_LABEL.sub(
+        lambda label: rf"\label{{{rows.pop(label[1]).id}}}" if label[1] in rows else "", node.text
+    )
+    tex = REFERENCE.sub(refer, tex).replace("{= ", "{{}= ")
+    if node.kind == "math_inline":
+        tex = re.sub(r"\\tag\*? *\{([^{}]*)\}", r"\\qquad\\text{(\1)}", tex)
+    error = None
+    for attempt in (tex, COMMENT.sub("", tex))[node.kind != "math" :]:
+        attempt = "\n".join(line.rstrip() for line in attempt.split("\n") if line.strip())
+        attempt += " {}" if re.search(r"(?<!\\)(?:\\\\)*\\$", attempt) else ""  # It ended with "\ ".
+        try:
+            context.typesetter.mathml(NUMBERING.sub(r"\\text{}", attempt), node.kind != "math_inline")
+            if re.search(r"command|\\def|\\let|\\Declare", attempt):
+                context.typesetter = context.typesetter.after(NUMBERING.sub("", attempt))[0]
+        except TexError as fault:
+            error = fault
+        else:
+            return attempt
+    assert error
+    context.remark(node, f"this formula shows as it was typed, since its TeX has a fault: {error.message}")
+    return None
+
+
+def placeholders(node: Node) -> str:
+    """A display that keeps the numbers of a formula which cannot be typeset, since references lead to them."""
+    ids = [node.id, *node.options.get("row_ids", ())]
+    return " ".join(rf"\label{{{id}}}" for id in ids if id)
