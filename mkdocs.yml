@@ -53,6 +53,7 @@ nav:
   - Guide:
       - guide/index.md
       - guide/tutorial.md
+      - guide/importing.md
       - Writing:
           - guide/chapters.md
           - guide/citations.md
@@ -66,6 +67,7 @@ nav:
           - guide/explore.md
           - guide/python.md
           - guide/caching.md
+          - guide/languages.md
       - Readers:
           - guide/progress.md
           - guide/search.md

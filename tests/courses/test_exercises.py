@@ -66,7 +66,7 @@ FAULTS = {
     "no check": (fence("starter", "") + fence("solution", ""), "python starter", "lacks 'python check'"),
     "asks": (program(solution="x = int(input())"), "python solution", "more input"),
     "starter import": (program(starter=f"x = 0\nimport scipy{HERE}"), HERE, "no module 'scipy'"),
-    "build-only import": (fence("predict", f"import yaml{HERE}\n1"), HERE, "no module 'mkdocs'"),
+    "build-only import": (fence("predict", f"import yaml{HERE}\n1"), HERE, "no module 'yaml'"),
     "cell raises": (ONE + fence("run", f"1\n[][0]{HERE}"), HERE, "IndexError"),
     "cell does not raise": (ONE + fence("run raises=KeyError", "1"), "raises=", "without an error"),
     "nested": (ONE + "//// try | Inner\n////\n", "Inner", "cannot hold another"),

@@ -157,7 +157,6 @@ def test_every_problem_names_the_true_line_of_the_file(course):
             prose("One.\n\nTwo [S:50].\n![](attachment:lost.png)\n{= totl}"), code("total = 1")
         ),
         "matter": notebook(raw("---\ntitle: A\nquestoin: Why?\n---")),
-        "outside": notebook(code("%%html\n<script src='https://cdn.example/a.js'></script>")),
         "tag": notebook(code("answer = 1", "remove-inputs")),
         "broken": notebook(code("x = 1")).replace(b'"x = 1"', b"<<<<<<< HEAD"),
     }
@@ -170,7 +169,6 @@ def test_every_problem_names_the_true_line_of_the_file(course):
         ("marks", "lost.png", "the attachment 'lost.png' is missing"),
         ("marks", "{= totl}", "did you mean 'total'?"),
         ("matter", "questoin", "did you mean 'question'?"),
-        ("outside", "%%html", "loads from cdn.example"),
         ("raises", '"f()', "KeyError: 'k'"),
         ("shown", "return 1 / 0", "ZeroDivisionError"),
         ("syntax", "y = (", "SyntaxError"),

@@ -60,6 +60,11 @@ class Part:
         self.press("solution")
         self.has_tone("plain")
 
+    def paper(self, is_right):
+        if is_right:
+            self.press("done")
+            self.press("solution")
+
     def cell(self, is_right):
         if not is_right:
             self.type("print(*range(99))\n1 / 0")

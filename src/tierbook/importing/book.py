@@ -51,6 +51,7 @@ class Book:
     bibliographies: list[Path] = field(default_factory=list)
     macros: dict[str, str] = field(default_factory=dict)
     variables: dict[str, Any] = field(default_factory=dict)
+    other_sites: dict[str, str] = field(default_factory=dict)  # Sphinx's, by their prefix
     cell_defaults: dict[str, Any] = field(default_factory=dict)
     executes: bool = True
     remarks: set[Problem] = field(default_factory=set)

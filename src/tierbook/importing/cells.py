@@ -7,7 +7,7 @@ from typing import Any
 from tierbook.importing.book import dig, listed, mapping, words
 from tierbook.importing.nodes import Node
 from tierbook.importing.reader import Reader
-from tierbook.syntax.cells.tags import KNOWN_TAGS
+from tierbook.syntax.notebooks.cells import KNOWN_TAGS
 
 OPTION_LINES = re.compile(r"\s*((?:#\s?\|.*(?:\n|\Z))+)")
 TAGS = {

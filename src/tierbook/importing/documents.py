@@ -70,7 +70,10 @@ def _cells(notebook: Notebook, reader: Reader) -> list[Node]:
                 for key in ("mystnb", "render", "label", "caption", "alt")
                 if key in metadata
             }
-            options = {"given": given | {"tags": cell.tags}, "outputs": cell.json.get("outputs")}
+            options: dict[str, Any] = {
+                "given": given | {"tags": cell.tags},
+                "outputs": cell.json.get("outputs"),
+            }
             nodes.append(at.new("raw_cell", text, language=notebook.language, **options))
         elif "remove-cell" in cell.tags:
             reader.book.remark(at.location, "this cell is tagged remove-cell, so it is left out")

@@ -46,7 +46,7 @@ def plain(nodes: Iterable[Node]) -> str:
 
 
 def gather(nodes: list[Node], opens: str, closes: str) -> list[Node]:
-    """Nodes between a marker of each kind become the children of the first. One never closed runs to the end."""
+    """Nodes between the two markers become children of the first. One never closed runs to the end."""
     stack: list[list[Node]] = [[]]
     for node in nodes:
         if node.kind == closes and len(stack) > 1:

@@ -23,13 +23,14 @@ from tierbook.importing.nodes import Node
 from tierbook.syntax.tex.library import ENVIRONMENTS
 
 INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
-BEGIN = rf"\\begin\{{(?:{'|'.join(ENVIRONMENTS)})\*?\}}"
-DISPLAY = re.compile(rf"\$\$|{BEGIN}|\\\[\s*$")
+ENVIRONMENT = rf"(?:{'|'.join(ENVIRONMENTS)})\*?"
+DISPLAY = re.compile(rf"\$\$|\\begin\{{{ENVIRONMENT}\}}|\\\[\s*$")
 DISPLAY_LABEL = re.compile(r"\s*(?:\(([^()\s]+)\)|\{\s*#([^{}\s]+)[^{}]*\})?[\s.,]*")
 DIV = re.compile(r":{3,}\s*(\{.*\}|[\w-]*)[\s:]*")
 ATTRIBUTES = r"""\{((?:[^{}"\n]|"[^"]{0,2000}"){0,2000})\}"""
 ATTRIBUTE = re.compile(r"""([#.])([^\s"=]+)|([\w-]+)=(?:"((?:\\.|[^"\\])*)"|'([^']*)'|(\S*))|([\w-]+)""")
 KEY = r"@\{?(\w(?:\w|[:.#$%&+?<>~/-](?=\w)){0,200})\}?"
+BAR = "\ufdd0"  # stands for a | in code or maths, which ends no cell of a table
 LONGEST_DISPLAY = 500  # lines
 
 
@@ -40,32 +41,33 @@ def parser(dialect: Dialect) -> MarkdownIt:
     md.use(dollarmath_plugin, allow_space=dialect != "quarto", allow_digits=False, double_inline=True)
     md.block.ruler.disable("math_block")
     md.block.ruler.before("table", "display", _display, INTERRUPTS)
-    rules = {
-        "math_inline_double": rf"(?s)(\\begin\{{((?:{'|'.join(ENVIRONMENTS)})\*?)\}}.{{0,5000}}?\\end\{{\2\}})"
-    }
+    rules = [
+        ("math_inline_double", rf"(?s)(\\begin\{{({ENVIRONMENT})\}}.{{0,5000}}?\\end\{{\2\}})"),
+        # The plugin takes a formula beside a digit for a price.
+        ("math_inline", r"(?:(?<=\d)|(?=\$\\))\$([^\s$](?:[^$]{0,500}[^\s$\\])?)\$"),
+    ]
     if dialect == "jupyter":
-        rules |= {"math_inline": r"(?s)\\\\\((.{1,2000}?)\\\\\)", "dollar": r"\\\\(\$)"}
+        rules += [("math_inline", r"(?s)\\\\\((.{1,2000}?)\\\\\)"), ("text", r"\\\\(\$)")]
     else:
-        rules |= {
-            "citations": rf"\[((?=[^\[\]]{{0,500}}?(?<![\w.]){KEY})[^\[\]]{{1,1000}})\](?![(\[{{])",
-            "at": rf"(?<![\w./]){KEY}",
-        }
+        rules += [
+            ("citations", rf"\[((?=[^\[\]]{{0,500}}?(?<![\w.]){KEY})[^\[\]]{{1,1000}})\](?![(\[{{])"),
+            ("at", rf"(?<![\w./]){KEY}"),
+            ("attributes", rf"(?<=[)`])(?=\{{(?:[#.=]|\s*[\w-]+=)){ATTRIBUTES}"),
+        ]
     if dialect == "quarto":
         md.block.ruler.before("table", "div", _div, INTERRUPTS)
-        rules |= {
-            "shortcode": r"\{\{<\s*(.{1,1000}?)\s*>\}\}",
-            "span": rf"\[((?:[^\[\]]|\[[^\[\]]{{0,200}}\]){{0,1000}})\]{ATTRIBUTES}",
-            "sup": r"\^([^\s^\[]{1,100})\^",
-            "sub": r"~([^\s~]{1,100})~(?!~)",
-        }
+        rules += [
+            ("shortcode", r"\{\{<\s*(.{1,1000}?)\s*>\}\}"),
+            ("span", rf"\[((?:[^\[\]]|\[[^\[\]]{{0,200}}\]){{0,1000}})\]{ATTRIBUTES}"),
+            ("sup", r"\^([^\s^\[]{1,100})\^"),
+            ("sub", r"(?<!~)~([^\s~]{1,100})~(?!~)"),
+        ]
     else:
         md.use(colon_fence_plugin).use(myst_role_plugin)
     if dialect == "myst":
         md.use(myst_block_plugin).use(substitution_plugin)
-    if dialect != "jupyter":
-        rules["attributes"] = rf"(?<=[)`])(?=\{{(?:[#.=]|\s*[\w-]+=)){ATTRIBUTES}"
-    for kind, pattern in rules.items():
-        md.inline.ruler.before("escape", f"own_{kind}", _inline_rule(kind, re.compile(pattern)))
+    for number, (kind, pattern) in enumerate(rules):
+        md.inline.ruler.before("escape", f"own_{number}", _inline_rule(kind, re.compile(pattern)))
     return md
 
 
@@ -97,11 +99,16 @@ def as_nodes(
             options = {
                 **token.meta,
                 **token.attrs,
-                "info": token.info.strip(),
+                "info": token.info.strip().replace(BAR, "|"),
                 "tag": token.tag,
                 "hidden": token.hidden,
             }
-            node = Node(token.type.removesuffix("_open"), locate(line), token.content, options=options)
+            node = Node(
+                token.type.removesuffix("_open"),
+                locate(line),
+                token.content.replace(BAR, "|"),
+                options=options,
+            )
             inside = token.children or []
             if token.type == "footnote_ref" and "label" not in token.meta:
                 node.kind, inside = "footnote", env["footnotes"]["list"][token.meta["id"]]["tokens"]
@@ -119,7 +126,7 @@ def _inline_rule(kind: str, pattern: re.Pattern[str]) -> Callable[[StateInline, 
     def rule(state: StateInline, silent: bool) -> bool:
         match = pattern.match(state.src, state.pos, state.posMax)
         if match and not silent:
-            token = state.push("text" if kind == "dollar" else kind, "", 0)
+            token = state.push(kind, "", 0)
             token.content, token.meta = match[1], {"typed": match[0], "last": match.groups()[-1]}
         state.pos = match.end() if match else state.pos
         return bool(match)

@@ -45,6 +45,13 @@ def _jupyter_book(book: Book, file: Path) -> None:
     _give_roles(book, has_home=bool(book.contents) and not entries.lacks_first)
     sphinx = dig(config, "sphinx", "config")
     book.title, book.author = words(dig(config, "title")), words(dig(config, "author"))
+    sites = mapping(dig(sphinx, "intersphinx_mapping")).items()
+    book.other_sites = {
+        name: words(url).rstrip("/")
+        for name, site in sites
+        for url in listed(site)[:1]
+        if "://" in words(url)
+    }
     book.language = words(dig(sphinx, "language"))
     book.variables = mapping(dig(config, "parse", "myst_substitutions") or dig(sphinx, "myst_substitutions"))
     add_bibliographies(book, dig(config, "bibtex_bibfiles") or dig(sphinx, "bibtex_bibfiles"), config_file)

@@ -8,12 +8,14 @@ from typing import Any
 
 from tierbook.course.problems import Location
 from tierbook.importing.book import Book, Dialect, Page, mapping
-from tierbook.importing.nodes import MOST_NESTING, Node
-from tierbook.importing.parsing import as_nodes, parser
+from tierbook.importing.nodes import MOST_NESTING, Node, walk
+from tierbook.importing.parsing import BAR, as_nodes, parser
 
 FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n(?=[ \t]*(?:#|[\w-]+[ \t]*:))(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
 )
+CODE_OR_MATHS = re.compile(r"`[^`\n]{1,500}`|(?<!\\)\$[^\s$][^$\n]{0,500}(?<![\s\\])\$(?!\d)")
+LETTERED = re.compile(r"\(?[a-z][.)] ")
 MOST_INCLUDES = 200
 
 Locate = Callable[[int], Location]
@@ -27,7 +29,24 @@ class Reader:
         self._depth = self._includes = 0
 
     def blocks(self, text: str, locate: Locate) -> list[Node]:
-        return as_nodes(parser(self.dialect).parse(text, self._env), locate, self._env)
+        text = (
+            CODE_OR_MATHS.sub(lambda span: re.sub(r"(?<!\\)\|", BAR, span[0]), text) if "|" in text else text
+        )
+        nodes = as_nodes(parser(self.dialect).parse(text, self._env), locate, self._env)
+        lines, kept = text.split("\n"), list[Node]()
+        for last, node in zip([None, *nodes], nodes, strict=False):
+            if node.kind == "code_block" and last and LETTERED.match(lines[last.options["line"]]):
+                kept += self.blocks(node.text, self.below(node, 0))  # the rest of an item, as Pandoc reads it
+            else:
+                kept += [node, *self._overlong_rows(node, lines)]
+        return kept
+
+    def _overlong_rows(self, node: Node, lines: list[str]) -> Iterator[Node]:
+        """Markdown drops the cells for which the header has no column."""
+        for row in (each for each in walk([node]) if each.kind == "tr"):
+            typed = lines[row.options["line"]].strip(" >")
+            if len(re.split(r"(?<!\\)\|", typed.strip("| "))) > len(row.children):
+                yield self.uncarried(row, typed.replace(BAR, "|"), "a row that is longer than its header")
 
     def inline(self, text: str, at: Node) -> list[Node]:
         tokens = parser(self.dialect).parseInline(" ".join(text.split()), self._env)

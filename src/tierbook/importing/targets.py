@@ -13,6 +13,7 @@ HTML_ID = re.compile(r"""<\w[^<>]{0,500}?\s(?:id|name)\s*=\s*["']([^"'<>]+)""")
 OUR_IDS = frozenset(
     {"top", "source-notes", *(f"{start}{n}" for start in ("l", "level-", "tab-l") for n in "123")}
 )
+EQUATION = "equation "  # Sphinx keeps the labels of equations apart from the others.
 FORMULAS = ("math", "math_inline_double")
 
 
@@ -42,7 +43,9 @@ class Targets:
     def find(self, name: str, page: Page, is_anywhere: bool = True) -> Target | None:
         """Sphinx ignores the case of a label."""
         key = " ".join(name.lower().split())
-        return self._in_page.get((page, key)) or (self._labels.get(key) if is_anywhere else None)
+        found = [self._in_page.get((page, key)), self._in_page.get((page, EQUATION + key))]
+        found += [self._labels.get(key), self._labels.get(EQUATION + key)] if is_anywhere else []
+        return next(filter(None, found), None)
 
     def id_of(self, target: Target) -> str:
         """A heading gets an id of its own only once something links to it."""
@@ -78,8 +81,9 @@ class Targets:
             node.id = node.id or unique(
                 re.sub(r"[^\w-]+", "-", label)[:150].strip("-_") or "label", self._taken, OUR_IDS
             )
-            self._in_page.setdefault((target.page, key), target)
-            if (first := self._labels.setdefault(key, target)).node is not node:
+            own_key = EQUATION + key if node.kind in FORMULAS else key
+            self._in_page.setdefault((target.page, own_key), target)
+            if (first := self._labels.setdefault(own_key, target)).node is not node:
                 self._book.remark(
                     node.location,
                     f"the label '{label}' is also at {first.node.location}, so it is '{node.id}' here",

@@ -21,7 +21,7 @@ def default_to_material(config: MkDocsConfig) -> None:
         return
     config.theme = Theme("material")
     if search := config.plugins.pop("search", None):  # Material reads only its own plugin's index.
-        from material.plugins.search.plugin import SearchPlugin  # type: ignore[import-untyped]
+        from material.plugins.search.plugin import SearchPlugin
 
         for methods in config.plugins.events.values():
             methods[:] = [method for method in methods if getattr(method, "__self__", None) is not search]

@@ -17,7 +17,7 @@ def test_fields_are_read_as_bibtex_reads_them():
 }""",
         "sources.bib",
     )
-    assert bibliography.problems == []
+    assert bibliography.faults == {}
     assert list(bibliography.sources) == ["49"]
     assert bibliography.sources["49"].fields == {
         "title": 'A {"}b{"} c, d',
@@ -34,7 +34,7 @@ def test_fields_are_read_as_bibtex_reads_them():
         ("@book{a,\n title = {A}\n year = {1}}", 5, "put a comma after it"),
         ("@book{a,\n title = {A,\n year = {1}}", 4, "the entry 'a' is broken"),
         ("@book{a,\n title {A}}", 4, "the entry 'a' is broken"),
-        ("@book{a,\n title = {A}, title = {B}}", 4, "'title' twice"),
+        ("@book{a,\n title = {A}, title = {B}}", 5, "'title' is given twice"),
         ("@book{a,\n title = {A},\n pagetotal = {many}}", 6, "whole number"),
         ("@book{a,\n title = Two words}", 5, "put braces round it"),
         ("@book{a,\n year = 1}", 4, "has no title"),
@@ -45,11 +45,11 @@ def test_fields_are_read_as_bibtex_reads_them():
 )
 def test_a_broken_entry_has_its_line_and_spares_the_others(entry, line, cause):
     bibliography = read_bibliography(f"{GOOD}{entry}\n{GOOD.replace('good', 'last')}".encode(), "sources.bib")
-    [problem] = bibliography.problems
+    [[problem]] = bibliography.faults.values()
     assert (problem.location.line, cause in problem.message) == (line, True), problem
     assert {"good", "last"} <= bibliography.sources.keys()
 
 
 def test_another_encoding_is_named():
-    [problem] = read_bibliography((GOOD + "% café").encode("latin-1"), "sources.bib").problems
+    [problem] = read_bibliography((GOOD + "% café").encode("latin-1"), "sources.bib").faults[""]
     assert str(problem) == "sources.bib:4: the file is not UTF-8; save it with the encoding UTF-8"

@@ -83,6 +83,15 @@ PIECES = [
         "![",
         "](a.md)",
     ),
+    *(
+        "\n  - ",
+        "\n1) ",
+        "\n/// theorem\n",
+        "\n/// video | https://a.b\n",
+        "\n/// table\n",
+        "\n//// solution\n",
+    ),
+    *(r"\\", r"\begin{cases}", r"\end{cases}", r"\def\a{b}", "\n::: {", "[@a]", '<img src="//a.b">', "~~"),
     *("<!--", "-->", "<div markdown>", "</div>", "<pre>", "</pre>", "<code>", '<a id="a">', "{: #a}"),
 ]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join)
@@ -117,7 +126,7 @@ def finish(text, source="page.md"):
         FormatExtension(compiled),
     ]
     compiled.converted(markdown.markdown(text, extensions=extensions), "Page")
-    compiled.draft.tasks.prove(FailingExecutor())
+    compiled.draft.tasks.prove(FailingExecutor(), ())
     course = Course([compiled.document], Chapters())
     compiled.describe(course)
     compiled.fill(course)
@@ -125,7 +134,7 @@ def finish(text, source="page.md"):
 
 
 @settings(max_examples=600)
-@given(TEXTS, st.sampled_from(["page.md", "glossary.md"]))
+@given(TEXTS, st.sampled_from(["page.md", "glossary.md", "page.ipynb"]))
 def test_any_page_is_finished_and_its_problems_are_on_its_lines(text, source):
     finished = finish(text, source)
     assert not tokens.RESERVED.search(finished.html)
@@ -139,8 +148,11 @@ def test_any_page_is_finished_and_its_problems_are_on_its_lines(text, source):
 @given(BIBTEX.map("".join))
 def test_any_bibtex_gives_sources_or_located_problems(text):
     bibliography = read_bibliography(text.encode(), "sources.bib")
-    assert all(source.fields["title"] for source in bibliography.sources.values())
-    assert all(1 <= problem.location.line <= text.count("\n") + 1 for problem in bibliography.problems)
+    faults = [problem for problems in bibliography.faults.values() for problem in problems]
+    assert all(1 <= problem.location.line <= text.count("\n") + 1 for problem in faults)
+    assert all(
+        each.fields["title"] for key, each in bibliography.sources.items() if key not in bibliography.faults
+    )
 
 
 def test_deep_nesting_is_refused():

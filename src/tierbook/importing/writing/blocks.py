@@ -202,7 +202,9 @@ class Writer:
         pictures = [image for child in shown for image in _pictures(child)]
         for image in pictures:
             image.children = (
-                image.children if plain(image.children) else [image.new("text", plain(words)[:300])]
+                image.children
+                if plain(image.children)
+                else [image.new("text", plain(words).partition(". ")[0])]
             )
         files = [self.context.file_at(str(image.options["src"]), image) for image in pictures]
         hidden = {"remove-cell", "remove-output", "skip-execution"}
@@ -280,7 +282,8 @@ class Writer:
     def _callout(self, node: Node) -> str:
         style, title = node.options["style"], one_line(node.title, self.context).replace('"', "&quot;")
         title = title or ({"seealso": "See also"}.get(style, style.title()) if style in STYLES else "")
-        opening = f"{'???' if node.options['is_folded'] else '!!!'} {STYLES.get(style) or re.sub('[^a-z]', '', style) or 'note'}"
+        kind = STYLES.get(style) or re.sub("[^a-z]", "", style) or "note"
+        opening = f"{'???' if node.options['is_folded'] else '!!!'} {kind}"
         return self._indented(opening + (f' "{title}"' if title else ""), node)
 
     def _tab(self, node: Node) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from tierbook.importing.nodes import Node
-from tierbook.importing.targets import TEX_LABEL
+from tierbook.importing.targets import EQUATION, TEX_LABEL
 from tierbook.importing.writing.context import Context
 from tierbook.syntax.tex import TexError
 
@@ -16,7 +16,9 @@ def formula(node: Node, context: Context) -> str | None:
     """Its TeX with our ids and no blank line, or None once the reason has been listed."""
 
     def refer(reference: re.Match[str]) -> str:
-        target = context.targets.find(reference[2], context.page)
+        target = context.targets.find(EQUATION + reference[2], context.page) or context.targets.find(
+            reference[2], context.page
+        )
         if target and target.is_numbered:
             return rf"\{reference[1]}{{{target.node.id}}}"
         context.remark(node, f"nothing with a number has the label '{reference[2]}'")
@@ -47,6 +49,6 @@ def formula(node: Node, context: Context) -> str | None:
 
 
 def placeholders(node: Node) -> str:
-    """A display that keeps the numbers of a formula which cannot be typeset, since references lead to them."""
+    """The labels of a formula that cannot be typeset. They stay, since references lead to them."""
     ids = [node.id, *node.options.get("row_ids", ())]
     return " ".join(rf"\label{{{id}}}" for id in ids if id)

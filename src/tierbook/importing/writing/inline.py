@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from tierbook.importing.nodes import Node, plain
 from tierbook.importing.parsing import KEY, attributes
-from tierbook.importing.targets import FORMULAS, Target
+from tierbook.importing.targets import EQUATION, FORMULAS, Target
 from tierbook.importing.writing.context import OUTSIDE, Context
 from tierbook.importing.writing.formulas import formula, placeholders
 from tierbook.syntax.features.citations.pages import out_of_range, read_pages
@@ -21,7 +21,8 @@ BLOCK_START = re.compile(
     r"(?m)^(?:\d+(?=[.)] )|(?=[#>]|[-+:] |[-=:]+$|!!!|\?\?\?|///|===|:::|\([\w:. -]+\)=))(.)"
 )
 HTML_ADDRESS = re.compile(
-    r"""(?i)(<(a|img|video|audio|source|iframe)\b[^<>]*?\s)(?:src|href) *= *(?:"([^"]*)"|'([^']*)'|([^\s<>]+))"""
+    r"""(?i)(<(a|img|video|audio|source|iframe)\b[^<>]*?\s)(?:src|href) *= *"""
+    r"""(?:"([^"]*)"|'([^']*)'|([^\s<>]+))"""
 )
 LOCATOR = re.compile(r"[,\s]*(?:(?:pp?\.|pages?)\s*([\w–-]+)|(\d+(?:[–-]+\d+)?)$)")
 CROSS_REFERENCE = re.compile(r"(?i)(?:fig|tbl|sec|eq|thm|lem|cor|prp|def|exm|exr|lst)-")
@@ -70,7 +71,7 @@ def html(node: Node, context: Context) -> str:
         moved = context.address_of(target) if target else context.file_at(address, node)
         if moved is None:
             context.remark(node, f"'{address[:100]}' leads to nothing in the book")
-            return f'{element[1]}title="{escape(address)}"' if is_link else element[0]
+            return f'{element[1]}title="{escape(address)}"' if is_link else escape(element[0])
         return f'{element[1]}{"href" if is_link else "src"}="{escape(moved)}"'
 
     return HTML_ADDRESS.sub(lead, node.text)
@@ -188,8 +189,12 @@ def _image(node: Node, context: Context) -> str:
 
 def _reference(node: Node, context: Context) -> str:
     role, text = node.options["role"], inline(node.children, context)
-    target = None if role == "doc" else context.targets.find(node.text, context.page)
+    target = context.targets.find(f"{EQUATION}{node.text}", context.page) if role == "eq" else None
+    target = target or (None if role == "doc" else context.targets.find(node.text, context.page))
     target = target or (context.target_at(node.text) if role in ("doc", "any") else None)
+    site, _, name = node.text.partition(":")
+    if not target and role == "doc" and (address := context.book.other_sites.get(site)):
+        return f"[{text or escaped(name)}]({_destination(f'{address}/{name}.html')})"
     if not target:
         context.remark(node, f"nothing in the book is called '{node.text}', so the reference is text")
         return f"{text} ({code(node.text)})" if text else code(node.text)

@@ -15,7 +15,7 @@ PLAIN = str.maketrans(
         **dict.fromkeys("×·⋅x", "*"),
         **dict.fromkeys("\u200b\u200e\u200f\ufeff"),
         "，": ",",
-        **dict(zip("＋＊＾ｅ（）", "+*^e()", strict=True)),
+        **dict(zip("＋＊＾ｅ（）０１２３４５６７８９", "+*^e()0123456789", strict=True)),
         "’": "'",
     }
 )

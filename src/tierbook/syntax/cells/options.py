@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tierbook.course.problems import near_match
-from tierbook.syntax.cells.tags import KNOWN_TAGS
+from tierbook.syntax.notebooks.cells import KNOWN_TAGS
 from tierbook.syntax.page.draft import Draft
 from tierbook.syntax.scanner.nodes import Fence
 

@@ -5,13 +5,6 @@ from collections.abc import Collection
 from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output
 
-KNOWN_TAGS = (
-    *(f"{verb}-{part}" for verb in ("remove", "hide") for part in ("cell", "input", "output")),
-    "remove-stderr",
-    "raises-exception",
-    "skip-execution",
-)
-
 
 def with_tags(code: str, output: str, tags: Collection[str], role: str, out: Output) -> str:
     """A cell's HTML. Its `role` marks its place for the download."""

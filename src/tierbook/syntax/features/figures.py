@@ -12,7 +12,7 @@ from tierbook.jobs.job import Job
 from tierbook.kernel.drawing import markup
 from tierbook.syntax.page.captions import caption_html
 from tierbook.syntax.page.draft import Draft, Feature, fence_name
-from tierbook.syntax.page.embeds import is_remote
+from tierbook.syntax.page.embeds import is_remote, with_media_on_request
 from tierbook.syntax.page.html import highlight, tag
 from tierbook.syntax.page.output import Output
 from tierbook.syntax.page.tasks import Task
@@ -81,7 +81,8 @@ def _from_picture(block: Block, options: dict[str, Option], label: Label, draft:
 
     def draw(out: Output) -> tuple[str, str]:
         source = block.argument if is_remote(block.argument) else out.file_url(block.argument, block.location)
-        return tag("img", src=source, alt=out.text(alt) if alt else "", loading="lazy"), ""
+        picture = tag("img", src=source, alt=out.text(alt) if alt else "", loading="lazy")
+        return with_media_on_request(picture, out), ""
 
     return draw, block.children
 

@@ -59,10 +59,8 @@ def _player(address: str, title: str) -> str:
 
 
 def _wait_for_requests(html: str, draft: Draft, out: Output) -> str:
-    """In a page of ours, a script or a style sheet is the author's own choice."""
-    if not draft.uses_format:
-        return html
-    return with_media_on_request(without_remote_code(html, out) if draft.follows_github else html, out)
+    """In a page that was written for Tierbook, another host is the author's own choice."""
+    return with_media_on_request(without_remote_code(html, out), out) if draft.follows_github else html
 
 
 FEATURE = Feature(blocks={"video": _video}, polish=_wait_for_requests)

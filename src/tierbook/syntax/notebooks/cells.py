@@ -11,6 +11,12 @@ from tierbook.course.problems import Location, Problem
 
 Json = dict[str, Any]
 MOST_BYTES = 50_000_000  # saved outputs are most of it
+KNOWN_TAGS = (
+    *(f"{verb}-{part}" for verb in ("remove", "hide") for part in ("cell", "input", "output")),
+    "remove-stderr",
+    "raises-exception",
+    "skip-execution",
+)
 FOLDS = {"source_hidden": "hide-input", "outputs_hidden": "hide-output"}  # as JupyterLab saves them
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from markdown import markdown
 
 from tierbook.course.problems import Location
-from tierbook.syntax.page.embeds import with_code_on_request
+from tierbook.syntax.page.embeds import with_code_on_request, with_media_on_request, without_remote_code
 from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output
 from tierbook.syntax.tex import TexError
@@ -36,7 +36,8 @@ def output_html(output: dict[str, Any], alt: str, location: Location, out: Outpu
     kind, content = output["format"], output.get("content", "")
     html = ""
     if kind == "text/html":
-        html = _with_maths(with_code_on_request(plain_table(content), out), out)
+        html = without_remote_code(with_code_on_request(plain_table(content), out), out)
+        html = _with_maths(html, out)
     elif kind == "application/vnd.plotly.v1+json":
         html = with_code_on_request(plotly_html(content), out)
     elif kind == "text/markdown":
@@ -49,7 +50,7 @@ def output_html(output: dict[str, Any], alt: str, location: Location, out: Outpu
     if kind == "unshown":
         return tag("p", out.words.html("notebook.unshown", kind=content), class_="tb-notebook-notice")
     if html:
-        return tag("div", html, class_="tb-notebook-output")
+        return tag("div", with_media_on_request(html, out), class_="tb-notebook-output")
     classes = "tb-notebook-output" + (" tb-notebook-output--error" if kind == "error" else "")
     text = output["text"].rstrip("\n")
     return text and tag("pre", tag("samp", escape(text)), class_=classes, tabindex=0)

@@ -14,8 +14,7 @@ from urllib.parse import unquote
 from tierbook.course.front_matter import CLOSING, OPENING, read_front_matter
 from tierbook.course.pages import PageSource
 from tierbook.course.problems import Location, Problem, near_match
-from tierbook.syntax.cells.tags import KNOWN_TAGS
-from tierbook.syntax.notebooks.cells import Cell, Json, Notebook
+from tierbook.syntax.notebooks.cells import KNOWN_TAGS, Cell, Json, Notebook
 from tierbook.syntax.notebooks.markdown_cells import standing_alone
 
 MARKER = "~" * 9

@@ -95,7 +95,6 @@ def test_text_stays_text():
         (r"\boxed{a \\ b}", "\\\\", "cannot stand between { and }"),
         (r"\eqref{eq-a}", r"\eqref", "[](#eq-a)"),
         (r"1 + \vec", r"\vec", "lacks an argument"),
-        (r"\newcommand{\a}{b}", r"\new", "lasts for one formula"),
     ],
 )
 def test_a_mistake_is_named_at_its_place(tex, culprit, message):

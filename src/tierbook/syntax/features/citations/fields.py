@@ -104,7 +104,9 @@ def _known_command(command: re.Match[str]) -> str:
     name, brace = command[1], command[2] or ""
     if STYLES.fullmatch(name):
         return brace.lstrip() or r"\relax "
-    if name in TEXTS or _converter().latex_context.get_macro_spec(name):
+    if name in TEXTS:
+        return f"{{\\{name}}}{brace}"  # The braces keep the space after it.
+    if _converter().latex_context.get_macro_spec(name):
         return command[0]
     return brace or f"{{{name}}}"
 
@@ -118,4 +120,4 @@ def _converter() -> Any:
         MacroTextSpec(name, lambda node, text=text: text) for name, text in {**TEXTS, "relax": ""}.items()
     ]
     context.add_context_category("bibtex", prepend=True, macros=macros)
-    return LatexNodes2Text(latex_context=context, strict_latex_spaces="based-on-source")
+    return LatexNodes2Text(latex_context=context)

@@ -32,9 +32,13 @@ def find_task_lists(nodes: Iterable[Node]) -> list[Node | TaskList]:
     """`nodes`, with each task list in place of its lines."""
     found: list[Node | TaskList] = []
     after_gap = False
-    for piece in _pieces(nodes):
+    pieces = list(_pieces(nodes))
+    for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
         tasks = found[-1] if found and isinstance(found[-1], TaskList) else None
         text = _first_line(piece)
+        is_added = not text and isinstance(following, Line) and following.location == piece.location
+        if is_added and isinstance(following, Line) and (tasks or ITEM.match(following.text)):
+            continue  # The scanner put this blank line before an item.
         if isinstance(piece, Line) and (item := ITEM.match(text)):
             if not tasks:
                 found.append(tasks := TaskList([], _item_above(found)))
