@@ -24,7 +24,8 @@ def site(serve):
 def test_a_video_asks_its_host_only_once_it_is_played(tab, site):
     asked = []
     tab.context.route(
-        "https://**", lambda route: (asked.append(route.request.url), route.fulfill(body="film"))
+        lambda url: url.startswith("https:"),
+        lambda route: (asked.append(route.request.url), route.fulfill(body="film")),
     )
     tab.goto(site, wait_until="networkidle")
     assert asked == []

@@ -25,7 +25,7 @@ REFERENCES = {
     "author={family=Roe, given=Ann, prefix=van}, title={A}, subtitle={B}, edition={2}, pagetotal={xii+345}": (
         "Ann van Roe, A. B, 2nd edition."
     ),
-    "author={King, Jr., Martin and {A and B}}, title={A}, xdata={press}": "Martin King Jr. and A and B, A, Coil.",
+    "author={King, Jr., Al and {A and B}}, title={A}, xdata={press}": "Al King Jr. and A and B, A, Coil.",
     r"title={A}, howpublished={\url{https://a.org/~roe}}": "A, https://a.org/~roe.",
     r"title={A}, note={\href{https://a.org}{the site}}": "A, the site.",
     "title={A}, journal=jacm, doi={10.1/x}, doi={10.1/x}": "“A”, Journal of the ACM, doi:10.1/x.",

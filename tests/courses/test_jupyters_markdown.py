@@ -19,7 +19,7 @@ LISTS = {
     "It was in\n1986. Then": "p(Itwasin1986.Then)",
     "Sum $a\n+ b$ here": "p(Summath()here)",
     "!!! note\n    Two:\n    - a\n      - b": "div(p(Note)p(Two:)ul(li(aul(li(b)))))",
-    "- a\n  ```\n  - x\n  ```\n- b": "ul(li(p(a)div(pre()))li(p(b)))",
+    "- a\n\n  ```\n  - x\n  ```\n- b": "ul(li(p(a)div(pre()))li(p(b)))",
 }
 CELLS = {
     ("1. one", "1. two"): "ol(li(one))ol(li(two))",

@@ -67,7 +67,7 @@ def cell(
     text = " ".join([*map(words, listed(caption)), *subcaptions])
     is_numbered = text or label.startswith(("fig-", "tbl-")) or dig(own, "figure", "name")
     if not is_numbered:
-        return node.named(label)
+        return node.named(label if reader.dialect != "quarto" else "")  # There it only names files.
     return at.new("numbered_table" if kind == "tbl" else "figure", children=[node]).named(
         label, title=inline(text)
     )

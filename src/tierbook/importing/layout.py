@@ -9,7 +9,6 @@ from typing import Any
 from tierbook.course.documents import GLOSSARY
 from tierbook.course.files import composed
 from tierbook.importing.book import Book, Page
-from tierbook.importing.nodes import walk
 
 RESERVED = {"index", "readme", "notes", "assets", "search", "templates", "glossary", "404"}
 
@@ -17,9 +16,7 @@ RESERVED = {"index", "readme", "notes", "assets", "search", "templates", "glossa
 def lay_out(book: Book) -> None:
     taken: set[str] = set()
     numbers: dict[str, Iterator[Any]] = {"chapter": count(1), "appendix": iter(ascii_uppercase)}
-    glossary = next(
-        (page for page in book.pages if any(node.kind == "glossary" for node in walk(page.nodes))), None
-    )
+    glossary = next(filter(_is_a_glossary, book.pages), None)
 
     def place(page: Page, folder: str) -> None:
         if page.file and page.role == "home":
@@ -37,6 +34,11 @@ def lay_out(book: Book) -> None:
 
     for entry in book.contents:
         place(entry, "")
+
+
+def _is_a_glossary(page: Page) -> bool:
+    kinds = [node.kind for node in page.nodes]
+    return "glossary" in kinds and set(kinds) <= {"glossary", "heading", "paragraph", "target", "comment"}
 
 
 def navigation(pages: list[Page]) -> list[Any]:

@@ -4,11 +4,12 @@ import csv
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from tierbook.importing.book import words
 from tierbook.importing.cells import cell
-from tierbook.importing.nodes import Node, gather
+from tierbook.importing.nodes import Node, gather, plain, walk
 from tierbook.importing.reader import Locate, Reader
 
 DIRECTIVE = re.compile(r"\{([\w:-]+)\}\s*(.*)", re.DOTALL)
@@ -23,6 +24,7 @@ THEOREMS["observation"] = "remark"
 CALLOUTS = "note tip hint important warning caution attention danger error seealso admonition dropdown toggle"
 ASIDES = "margin sidebar aside topic card grid-item-card"
 GROUPS = "div container grid grid-item tab-set compound rst-class centered card-carousel"
+NOT_IN_A_ROW = ("cell", "callout", "figure", "theorem", "exercise", "table", "heading", "blockquote", "dl")
 UNSHOWN = {
     "index": "search takes the place of an index",
     "tableofcontents": "the navigation shows the contents",
@@ -77,7 +79,7 @@ class Myst:
             **dict.fromkeys(("epigraph", "pull-quote", "blockquote", "highlights"), self._quotation),
             **dict.fromkeys(("youtube", "vimeo", "iframe", "video"), self._video),
             **dict.fromkeys(("raw", "only"), self._for_one_format),
-            **dict.fromkeys(("tab-item", "tabbed"), self._tab),
+            **dict.fromkeys(("tab-item", "tabbed", "tab"), self._tab),
             "code-cell": self._cell,
             "math": lambda each: [each.node.new("math", f"{each.argument}\n{each.body}").named(*each.labels)],
             "glossary": self._glossary,
@@ -246,7 +248,8 @@ class Myst:
             lists = [row.children for row in body[0].children]
             if all([node.kind for node in row] == ["bullet_list"] for row in lists):
                 rows = [[item.children for item in row[0].children] for row in lists]
-        if rows:
+        inside = walk(node for row in rows for item in row for node in item)
+        if rows and not any(node.labels or node.kind in NOT_IN_A_ROW for node in inside):
             has_header = "header" in each.options or words(each.options.get("header-rows")) not in ("", "0")
             rows[:0] = [] if has_header else [[]]
             body = [
@@ -292,7 +295,13 @@ class Myst:
             else re.sub(r"(?m)^(\S.*\n)[ \t]+", r"\1:   ", each.body)
         )
         text = re.sub(r"(?m)^ {2,3}(?=\S)", "    ", text)
-        return [each.node.new("glossary", "", self.convert(self.reader.blocks(text, each.locate)))]
+        nodes = self.convert(self.reader.blocks(text, each.locate))
+        for items in (node.children for node in nodes if node.kind == "dl"):
+            for term, meaning in pairwise(items):  # A term is words alone, so its link starts its meaning.
+                if term.kind == "dt" and any(node.kind == "link" for node in term.children):
+                    meaning.children.insert(0, term.new("paragraph", "", term.children))
+                    term.children = [term.new("text", plain(term.children))]
+        return [each.node.new("glossary", "", nodes)]
 
     def _substitution(self, node: Node) -> list[Node]:
         own = self.reader.page.matter.get("myst", self.reader.page.matter)

@@ -25,11 +25,15 @@ class Writer:
         self.context = context
         self.depth = 0  # of the format's blocks
         self.in_exercise = False
+        self.cited_footnotes: set[str] = set()
 
     def page(self) -> str:
         context, page = self.context, self.context.page
         labels = (node.options["label"] for node in walk(page.nodes) if node.kind == "footnote_reference")
         context.defined_footnotes = set(labels)
+        self.cited_footnotes = {
+            node.options["label"] for node in walk(page.nodes) if node.kind == "footnote_ref"
+        }
         body = "\n\n".join([self.blocks(page.nodes), *context.footnotes])
         has_cells = any(node.kind == "cell" for node in walk(page.nodes))
         matter = [f"chapter: {page.number}"] * bool(page.number) + ["lab: true"] * context.is_lab
@@ -77,16 +81,21 @@ class Writer:
         items = []
         for number, item in enumerate(node.children, int(node.options.get("start", 1))):
             is_tight = all(child.options.get("hidden") or child.kind in LISTS for child in item.children)
-            body = self.blocks(item.children) or SEPARATOR
-            if item.children and item.children[0].kind != "paragraph":
-                body = f"{SEPARATOR}\n\n{body}"
-            elif is_tight and len(item.children) == 2:
+            body = self._hanging(item)
+            if is_tight and len(item.children) == 2:
                 body = body.replace("\n\n", "\n", 1)
             marker = "-" if node.kind == "bullet_list" else f"{number}."
-            items.append(f"{marker} {indent(body, '    ').lstrip()}")
+            items.append(f"{marker} {body}")
         return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(items)
 
     _ordered_list = _bullet_list
+
+    def _hanging(self, item: Node) -> str:
+        """What follows a marker. Only a paragraph can share the marker's line."""
+        body = self.blocks(item.children)
+        if not body or item.children[0].kind != "paragraph":
+            body = f"{SEPARATOR}\n\n{body}".rstrip()
+        return indent(body, "    ").lstrip()
 
     def _dl(self, node: Node) -> str:
         text = ""
@@ -94,12 +103,12 @@ class Writer:
             if item.kind == "dt":
                 text += f"\n\n{paragraph(item.children, self.context)}"
             else:
-                text += f"\n:   {indent(self.blocks(item.children), '    ').lstrip()}"
+                text += f"\n:   {self._hanging(item)}"
         return text.strip()
 
     def _glossary(self, node: Node) -> str:
         context = self.context
-        if context.page.destination == GLOSSARY:
+        if context.page.destination == GLOSSARY and node in context.page.nodes:
             return self.blocks(node.children)
         destination, context.page.destination = context.page.destination, GLOSSARY
         context.glossary.append(self.blocks(node.children))
@@ -108,7 +117,9 @@ class Writer:
         return f"[Glossary]({context.relative(GLOSSARY)})"
 
     def _footnote_reference(self, node: Node) -> str:
-        return f"[^{node.options['label']}]: {indent(self.blocks(node.children), '    ').lstrip()}"
+        if node.options["label"] not in self.cited_footnotes:
+            return self.blocks(node.children)
+        return f"[^{node.options['label']}]: {self._hanging(node)}"
 
     def _table(self, node: Node) -> str:
         rows = [row.children for row in walk(node.children) if row.kind == "tr"]
@@ -207,12 +218,7 @@ class Writer:
                 else [image.new("text", plain(words).partition(". ")[0])]
             )
         files = [self.context.file_at(str(image.options["src"]), image) for image in pictures]
-        hidden = {"remove-cell", "remove-output", "skip-execution"}
-        is_drawn = any(
-            each.kind == "cell" and not hidden & {*each.options["tags"]} and "language" not in each.options
-            for each in shown
-        )
-        if not is_drawn and not (files and files[0]):
+        if not any(map(_has_output, shown)) and not (files and files[0]):
             self.context.remark(
                 node, "this figure shows no picture of its own, so it is numbered as an example"
             )
@@ -234,7 +240,12 @@ class Writer:
 
     def _numbered_table(self, node: Node) -> str:
         caption = one_line(node.title, self.context)
-        if any(child.kind in ("table", "cell") or "<table" in child.text for child in node.children):
+        if not (caption or node.id):
+            return self.blocks(node.children)
+        if any(
+            child.kind == "td" or _has_output(child) or "<table" in child.text
+            for child in walk(node.children)
+        ):
             return self._block("table", node.children, id=node.id, caption=caption)
         self.context.remark(
             node, "this table has no rows that Tierbook reads, so it is numbered as an example"
@@ -323,6 +334,11 @@ def _pictures(node: Node) -> list[Node]:
     kinds = {child.kind for child in node.children if child.kind != "text" or child.text.strip()}
     is_pictures = node.kind == "paragraph" and kinds <= {"image", "attributes", "softbreak"}
     return [child for child in node.children if child.kind == "image"] if is_pictures else []
+
+
+def _has_output(node: Node) -> bool:
+    hidden = {"remove-cell", "remove-output", "skip-execution"}
+    return node.kind == "cell" and "language" not in node.options and not hidden & {*node.options["tags"]}
 
 
 def _is_a_picture(address: str) -> bool:

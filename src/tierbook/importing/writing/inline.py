@@ -14,7 +14,7 @@ from tierbook.syntax.scanner.lookalikes import is_price
 
 ADDRESS_OR_SIGN = re.compile(
     r"(https?://[^\s<>\[\]{}`|$\\*]+)|[\\`*$]|(?<![^\W_])_|_(?![^\W_])|\{(?=[=#.:])|~(?=~)|&(?=#?\w+;)|<(?=[a-zA-Z/!?])"
-    r"|\[(?=[sS] *[:： ]|\^|-?@)|\](?=[(\[:])"
+    r"|\[(?=[sS] *[:： ]|\^|-?@)|\](?=[(\[:])|(?<=\w)\}$"
 )
 ENTITIES = {"&": "&amp;", "<": "&lt;", "[": "&#91;", "]": "&#93;", "~": "&#126;"}
 BLOCK_START = re.compile(
@@ -53,7 +53,9 @@ def paragraph(nodes: list[Node], context: Context) -> str:
 
 
 def escaped(text: str) -> str:
-    return ADDRESS_OR_SIGN.sub(lambda sign: sign[1] or ENTITIES.get(sign[0], f"\\{sign[0]}"), text)
+    text = ADDRESS_OR_SIGN.sub(lambda sign: sign[1] or ENTITIES.get(sign[0], f"\\{sign[0]}"), text)
+    are_paired = text.count("[") == text.count("]")  # A lone bracket would end a link's text, or start one.
+    return text if are_paired else text.replace("[", ENTITIES["["]).replace("]", ENTITIES["]"])
 
 
 def code(text: str) -> str:
