@@ -126,6 +126,7 @@ class Writer:
         width = max(1, *map(len, rows))
         rules = {"text-align:left": ":--", "text-align:center": ":-:", "text-align:right": "--:"}
         lines = [[self._table_cell(cell) for cell in row] for row in rows]
+        lines[0] = lines[0] if any(lines[0]) else ["&nbsp;"]  # Markdown needs a header.
         lines.insert(1, [rules.get(cell.options.get("style", ""), "---") for cell in rows[0]])
         filled = (
             line + ["---" if number == 1 else ""] * (width - len(line)) for number, line in enumerate(lines)

@@ -10,6 +10,7 @@ from tierbook.importing.targets import EQUATION, FORMULAS, Target
 from tierbook.importing.writing.context import OUTSIDE, Context
 from tierbook.importing.writing.formulas import formula, placeholders
 from tierbook.syntax.features.citations.pages import out_of_range, read_pages
+from tierbook.syntax.scanner.foreign import IN_PROSE
 from tierbook.syntax.scanner.lookalikes import is_price
 
 ADDRESS_OR_SIGN = re.compile(
@@ -24,6 +25,7 @@ HTML_ADDRESS = re.compile(
     r"""(?i)(<(a|img|video|audio|source|iframe)\b[^<>]*?\s)(?:src|href) *= *"""
     r"""(?:"([^"]*)"|'([^']*)'|([^\s<>]+))"""
 )
+LOOKS_UNCONVERTED = re.compile(rf"(?m){IN_PROSE}|^```")  # Inside HTML, the source showed these as typed.
 LOCATOR = re.compile(r"[,\s]*(?:(?:pp?\.|pages?)\s*([\w–-]+)|(\d+(?:[–-]+\d+)?)$)")
 CROSS_REFERENCE = re.compile(r"(?i)(?:fig|tbl|sec|eq|thm|lem|cor|prp|def|exm|exr|lst)-")
 
@@ -76,7 +78,10 @@ def html(node: Node, context: Context) -> str:
             return f'{element[1]}title="{escape(address)}"' if is_link else escape(element[0])
         return f'{element[1]}{"href" if is_link else "src"}="{escape(moved)}"'
 
-    return HTML_ADDRESS.sub(lead, node.text)
+    text = HTML_ADDRESS.sub(lead, node.text)
+    if re.match(r"(?i)\s*<(?:!--|script|style|pre)", text):
+        return text
+    return LOOKS_UNCONVERTED.sub(lambda found: f"&#{ord(found[0][0])};{found[0][1:]}", text)
 
 
 def _node(node: Node, context: Context) -> str:
