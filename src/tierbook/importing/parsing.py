@@ -37,12 +37,14 @@ LONGEST_DISPLAY = 500  # lines
 @cache
 def parser(dialect: Dialect) -> MarkdownIt:
     md = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(deflist_plugin)
-    md.use(footnote_plugin, move_to_end=False, always_match_refs=True)
+    md.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     md.use(dollarmath_plugin, allow_space=dialect != "quarto", allow_digits=False, double_inline=True)
     md.block.ruler.disable("math_block")
     md.block.ruler.before("table", "display", _display, INTERRUPTS)
     rules = [
         ("math_inline_double", rf"(?s)(\\begin\{{({ENVIRONMENT})\}}.{{0,5000}}?\\end\{{\2\}})"),
+        # The footnotes' plugin would search to the paragraph's end from each of these.
+        ("text", r"(\[\^)(?![^\]]{0,500}\])"),
         # The plugin takes a formula beside a digit for a price.
         ("math_inline", r"(?:(?<=\d)|(?=\$\\))\$([^\s$](?:[^$]{0,500}[^\s$\\])?)\$"),
     ]
@@ -59,6 +61,8 @@ def parser(dialect: Dialect) -> MarkdownIt:
         rules += [
             ("shortcode", r"\{\{<\s*(.{1,1000}?)\s*>\}\}"),
             ("span", rf"\[((?:[^\[\]]|\[[^\[\]]{{0,200}}\]){{0,1000}})\]{ATTRIBUTES}"),
+            # The plugin's rule takes quadratic time on notes that are never closed.
+            ("footnote", r"\^\[((?:[^\[\]]|\[[^\[\]]{0,500}\]){1,5000})\]"),
             ("sup", r"\^([^\s^\[]{1,100})\^"),
             ("sub", r"(?<!~)~([^\s~]{1,100})~(?!~)"),
         ]
@@ -84,9 +88,7 @@ def attributes(text: str) -> dict[str, Any]:
     return found
 
 
-def as_nodes(
-    tokens: Sequence[Token], locate: Callable[[int], Location], env: Any, line: int = 0
-) -> list[Node]:
+def as_nodes(tokens: Sequence[Token], locate: Callable[[int], Location], line: int = 0) -> list[Node]:
     """`locate` gives the place of a line of the parsed text, from 0."""
     stack: list[list[Node]] = [[]]
     for token in tokens:
@@ -94,7 +96,7 @@ def as_nodes(
         if token.nesting < 0:
             stack.pop()
         elif token.type == "inline":
-            stack[-1] += as_nodes(token.children or [], locate, env, line)
+            stack[-1] += as_nodes(token.children or [], locate, line)
         else:
             options = {
                 **token.meta,
@@ -109,10 +111,7 @@ def as_nodes(
                 token.content.replace(BAR, "|"),
                 options=options,
             )
-            inside = token.children or []
-            if token.type == "footnote_ref" and "label" not in token.meta:
-                node.kind, inside = "footnote", env["footnotes"]["list"][token.meta["id"]]["tokens"]
-            node.children = as_nodes(inside, locate, env, line)
+            node.children = as_nodes(token.children or [], locate, line)
             node.options |= {"locate": locate, "line": line} if token.block else {}
             stack[-1].append(node)
             stack += [node.children] if token.nesting else []

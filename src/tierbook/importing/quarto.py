@@ -71,6 +71,8 @@ class Quarto:
                     if id
                 ]
                 return anchors + self._inline(node.text, node)
+            case "footnote":
+                return [node.new("footnote", "", self._inline(node.text, node))]
             case "sub" | "sup":
                 return [node.new("element", node.kind, self._inline(node.text, node))]
             case "heading":

@@ -32,7 +32,7 @@ class Reader:
         text = (
             CODE_OR_MATHS.sub(lambda span: re.sub(r"(?<!\\)\|", BAR, span[0]), text) if "|" in text else text
         )
-        nodes = as_nodes(parser(self.dialect).parse(text, self._env), locate, self._env)
+        nodes = as_nodes(parser(self.dialect).parse(text, self._env), locate)
         lines, kept = text.split("\n"), list[Node]()
         for last, node in zip([None, *nodes], nodes, strict=False):
             if node.kind == "code_block" and last and LETTERED.match(lines[last.options["line"]]):
@@ -50,7 +50,7 @@ class Reader:
 
     def inline(self, text: str, at: Node) -> list[Node]:
         tokens = parser(self.dialect).parseInline(" ".join(text.split()), self._env)
-        return as_nodes(tokens, lambda line: at.location, self._env)
+        return as_nodes(tokens, lambda line: at.location)
 
     def below(self, node: Node, lines: int) -> Locate:
         """Places in text that starts so many lines beneath the block `node`."""
