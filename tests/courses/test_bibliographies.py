@@ -37,6 +37,8 @@ REFERENCES = {
     r"title={Planck}, journal={\aap}, note={\footnote}": "“Planck”, Astronomy & Astrophysics.",
     "title={A}, url={https://a.org/x{\\_}y}, urldate={2021-03-04}": "A, a.org (visited on 2021-03-04).",
     "title={A}, type={phdthesis}, school={MIT}, keywords={x}, keywords={y}": "A, PhD thesis, MIT.",
+    "title={A}, edition={21}": "A, 21st edition.",
+    "title={A}, edition={11}": "A, 11th edition.",
     "entryset={one, whole}": "One. Bo Li (ed.), Collected, Bonn: Coil, 2001.",
 }
 OUT = SimpleNamespace(words=Words())

@@ -1,4 +1,4 @@
-"""MyST's directives and roles, which a notebook may hold too."""
+"""MyST's directives, which a notebook may hold too."""
 
 import csv
 import re
@@ -9,6 +9,7 @@ from typing import Any
 
 from tierbook.importing.book import words
 from tierbook.importing.cells import cell
+from tierbook.importing.myst_roles import role
 from tierbook.importing.nodes import Node, gather, plain, walk
 from tierbook.importing.reader import Locate, Reader
 
@@ -16,7 +17,6 @@ DIRECTIVE = re.compile(r"\{([\w:-]+)\}\s*(.*)", re.DOTALL)
 OPTIONS = re.compile(
     r"\s*(?:-{3,} *\n(.*?\n)-{3,} *(?:\n|\Z)|((?: *:[\w-]+:(?: [^\n]*)?(?:\n|\Z))+))", re.DOTALL
 )
-TITLED = re.compile(r"(?s)(.*?)\s*<([^<>]+)>")
 THEOREMS = {name: name for name in ("theorem", "lemma", "corollary", "proposition", "definition", "remark")}
 THEOREMS |= {"example": "example", "proof": "proof", "conjecture": "proposition", "property": "proposition"}
 THEOREMS |= dict.fromkeys(("algorithm", "axiom", "assumption", "criterion", "notation"), "definition")
@@ -33,16 +33,6 @@ UNSHOWN = {
     "bibliography": "each chapter lists its own sources",
     "footbibliography": "each chapter lists its own sources",
 }
-STYLES = {
-    "sub": "sub",
-    "subscript": "sub",
-    "sup": "sup",
-    "superscript": "sup",
-    "kbd": "kbd",
-    "u": "u",
-    "underline": "u",
-}
-STYLES |= {"del": "del", "strike": "del", "guilabel": "b", "menuselection": "b", "dfn": "i", "sc": "span"}
 
 
 @dataclass
@@ -115,7 +105,7 @@ class Myst:
                     return self.convert(self.reader.blocks(node.text, self.reader.below(node, 1)))
             return [self.reader.uncarried(node, node.text, "a block so deep")]
         if node.kind == "myst_role":
-            return self._role(node, node.options["name"].lower())
+            return role(node, node.options["name"].lower(), self.reader, self._captions(node))
         if node.kind.startswith("substitution"):
             return self._substitution(node)
         if node.kind == "raw_cell":
@@ -319,39 +309,3 @@ class Myst:
                 )
                 return self.convert(nodes)
         return [self.reader.uncarried(node, f"{{{{ {node.text} }}}}", "this substitution", is_inline)]
-
-    def _role(self, node: Node, name: str) -> list[Node]:
-        titled = TITLED.fullmatch(node.text)
-        text, target = titled.groups() if titled else ("", node.text.strip())
-        shown = self.reader.inline(text, node)
-        if name in ("ref", "numref", "eq", "doc", "any", "prf:ref", "std:ref", "myst:ref"):
-            return [node.new("reference", target, self.convert(shown), role=name, words=text)]
-        if name.startswith(("cite", "footcite")):
-            return [
-                each
-                for part in re.findall(r"(?:\{[^{}]*\}|[^,;])+", node.text)
-                for each in self._citation(node, part)
-            ]
-        if name == "term":
-            return [node.new("term", target, shown or [node.new("text", target)])]
-        if name == "download":
-            return [node.new("link", "", shown or [node.new("text", target.rpartition("/")[2])], href=target)]
-        if name == "index":
-            return shown or [node.new("text", target)]
-        if name in STYLES:
-            return [node.new("element", STYLES[name], [node.new("text", node.text)])]
-        kinds = {
-            "math": "math_inline",
-            "eval": "value",
-            "abbr": "text",
-            "code": "code_inline",
-            "file": "code_inline",
-        }
-        if name in kinds:
-            return [node.new(kinds[name], node.text)]
-        return [self.reader.uncarried(node, f"{{{name}}}`{node.text}`", f"the role '{name}'", is_inline=True)]
-
-    def _citation(self, node: Node, part: str) -> list[Node]:
-        before, key, after = re.findall(r"(?s)\A\s*(?:\{([^{}]*)\})?([^{}]*)(.*)", part)[0]
-        cite = node.new("cite", key.strip(), after=after.strip("{} "))
-        return [node.new("text", f"{before} "), cite] if before else [cite]

@@ -82,7 +82,9 @@ def _ordinal(edition: str, words: Words) -> str:
     if not re.fullmatch("[0-9]{1,3}", edition) or not int(edition):
         return re.sub(r"(?i) (?:edition|ed\.?)$", "", edition)
     *early, later = words.html("citation.ordinals").split()
-    return early[int(edition) - 1] if int(edition) <= len(early) else later.replace("{number}", edition)
+    is_english = len(early) == 3  # Its 21st ends as its 1st does, and French's 21e does not.
+    tens, last = (edition[:-1], edition[-1]) if is_english and edition[-2:-1] != "1" else ("", edition)
+    return tens + early[int(last) - 1] if 0 < int(last) <= len(early) else later.replace("{number}", edition)
 
 
 def short_name(source: Source, words: Words) -> str:

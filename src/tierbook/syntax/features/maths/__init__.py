@@ -1,27 +1,28 @@
 """Formulas: values put in, displays numbered, and TeX typeset by the build."""
 
 import re
-from dataclasses import replace
 from functools import partial
 from html import escape
 
-from tierbook.course.documents import Label
-from tierbook.course.problems import Location, near_match
+from tierbook.course.problems import Location
+from tierbook.syntax.features.maths.numbering import (
+    linked_reference,
+    numbered_display,
+    numbered_rows,
+    reference_as_tex,
+    take_numbering,
+)
 from tierbook.syntax.page.draft import Draft, Feature
 from tierbook.syntax.page.html import tag
 from tierbook.syntax.page.output import Output, Render
 from tierbook.syntax.scanner.expressions import Value, values_in_tex
 from tierbook.syntax.scanner.marks import Dollar, Formula
 from tierbook.syntax.tex import TexError
-from tierbook.syntax.tex.rows import split_rows
-from tierbook.syntax.tex.splicing import VALUE, Misreading, as_text, splice
+from tierbook.syntax.tex.splicing import VALUE, Misreading, splice
 
 LONGEST = 20_000
-NUMBERING = re.compile(r"\\(label|tag\*?) *\{([^{}]*)\}")
 REFERENCE = re.compile(r"\\(eqref|ref) *\{([^{}]*)\}")
 DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|providecommand|def|let|DeclareMathOperator)\b")
-NUMBERS_ITS_ROWS = re.compile(r"\\begin\{(?:align|alignat|flalign|gather|eqnarray)\*?\}")
-ROW = "\ue000"
 WITH_PUNCTUATION = re.compile(r"(<math\b.*?</math>)([.,;:?!)”]*)", re.DOTALL)
 
 
@@ -39,16 +40,18 @@ def _formula(formula: Formula, draft: Draft) -> str:
     if draft.settings.typeset_maths and DEFINITION.search(formula.tex) and _take_definitions(formula, draft):
         return draft.span(lambda out: "")
     if reference := REFERENCE.fullmatch(formula.tex.strip()):
-        return draft.span(lambda out: _linked_reference(reference, formula.location, out))
-    rows = _numbered_rows(formula, draft)
-    tex, labels, own_tag = (rows.tex, [], "") if rows else _take_numbering(formula, draft)
+        return draft.span(lambda out: linked_reference(reference, formula.location, out))
+    rows = numbered_rows(formula, draft)
+    tex, labels, own_tag = (rows.tex, [], "") if rows else take_numbering(formula, draft)
     pieces, typesetter = _pieces(tex, formula.location, draft), draft.typesetter
 
     def source(out: Output) -> str:
         return "".join(piece if isinstance(piece, str) else piece(out) for piece in pieces)
 
     def typeset(out: Output, plain: bool = False) -> str:
-        complete = REFERENCE.sub(lambda reference: _reference(reference, formula.location, out), source(out))
+        complete = REFERENCE.sub(
+            lambda reference: reference_as_tex(reference, formula.location, out), source(out)
+        )
         if not draft.settings.typeset_maths:
             return "" if plain else tag("span", escape(rf"\[{complete}\]"), class_="arithmatex")
         try:
@@ -68,7 +71,7 @@ def _formula(formula: Formula, draft: Draft) -> str:
         if rows:
             body = tag("span", typeset(out), class_="tb-equation__body")
             return tag("span", body, class_="tb-equation tb-equation--rows")
-        return _display(typeset(out), labels, own_tag, out) if formula.display else typeset(out)
+        return numbered_display(typeset(out), labels, own_tag, out) if formula.display else typeset(out)
 
     return draft.span(render, lambda out: typeset(out, plain=True))
 
@@ -82,98 +85,6 @@ def _take_definitions(formula: Formula, draft: Draft) -> bool:
     if is_empty or draft.follows_github:
         draft.typesetter = typesetter
     return is_empty
-
-
-class _Rows:
-    """A display whose rows have their own numbers. In `tex`, each such row ends with a marker."""
-
-    def __init__(self, tex: str, numbered: list[tuple[list[Label], str]]) -> None:
-        self.tex, self.numbered = tex, numbered
-
-    def _number(self, index: str, out: Output) -> str:
-        return _number(*self.numbered[int(index)], out)
-
-    def as_tex(self, tex: str, out: Output) -> str:
-        return re.sub(
-            rf"\\text\{{{ROW}(\d+)\}}", lambda row: rf"\qquad{as_text(self._number(row[1], out))}", tex
-        )
-
-    def as_mathml(self, mathml: str, out: Output) -> str:
-        def number(row: re.Match[str]) -> str:
-            first, *others = [label.id for label in self.numbered[int(row[1])][0]] or [""]
-            text = escape(self._number(row[1], out)) + "".join(tag("span", id=id) for id in others)
-            return tag("span", text, class_="tb-equation__row", id=first or None)
-
-        return re.sub(rf"{ROW}(\d+)", number, mathml)
-
-
-def _numbered_rows(formula: Formula, draft: Draft) -> _Rows | None:
-    """One label on an environment such as `aligned` numbers the whole of it, as in LaTeX."""
-    marks = len(NUMBERING.findall(formula.tex)) if formula.display and draft.settings.typeset_maths else 0
-    opening, rows, closing = split_rows(formula.tex) if marks else ("", [], "")
-    is_by_row = marks > 1 or bool(NUMBERS_ITS_ROWS.search(opening))
-    if len(rows) < 2 or not is_by_row or NUMBERING.search(opening + closing):
-        return None
-    numbered: list[tuple[list[Label], str]] = []
-    line = formula.location.line + opening.count("\n")
-    for index, row in enumerate(rows):
-        location, line = Location(formula.location.path, line), line + row.count("\n")
-        tex, labels, own_tag = _take_numbering(replace(formula, tex=row, location=location), draft)
-        if labels or own_tag:
-            rows[index] = rf"{tex}\text{{{ROW}{len(numbered)}}}"
-            numbered.append((labels, own_tag))
-    return _Rows(opening + "\\\\".join(rows) + closing, numbered)
-
-
-def _take_numbering(formula: Formula, draft: Draft) -> tuple[str, list[Label], str]:
-    found = list(NUMBERING.finditer(formula.tex))
-    own_tag = ", ".join(match[2] for match in found if match[1] != "label")
-    labels = []
-    for match in found:
-        location = Location(
-            formula.location.path, formula.location.line + formula.tex.count("\n", 0, match.start())
-        )
-        if not formula.display:
-            draft.problem(location, f"\\{match[1]} needs a display; put the formula between $$ and $$")
-        elif match[1] == "label":
-            labels.append(draft.label(match[2].strip(), "equation", location, own_tag))
-    return NUMBERING.sub("", formula.tex), labels, own_tag
-
-
-def _number(labels: list[Label], own_tag: str, out: Output) -> str:
-    numbers = [out.number(label) for label in labels]
-    number = own_tag or "–".join(dict.fromkeys(numbers[:1] + numbers[-1:]))
-    return number and f"({number})"
-
-
-def _display(maths: str, labels: list[Label], own_tag: str, out: Output) -> str:
-    number = _number(labels, own_tag, out)
-    content = tag("span", maths, class_="tb-equation__body")
-    if number:
-        content += tag("span", escape(number), class_="tb-equation__number")
-    for label in labels[1:]:
-        content += tag("span", id=label.id)
-    return tag("span", content, class_="tb-equation", id=labels[0].id if labels else None)
-
-
-def _linked_reference(reference: re.Match[str], location: Location, out: Output) -> str:
-    number = escape(_referred_number(reference, location, out))
-    if not (label := out.course.labels.get(reference[2])):
-        return number
-    href = out.href(out.course.documents[label.source], label.id)
-    return tag("a", number, class_="tb-reference tb-reference--number", href=href, data_tb_preview=True)
-
-
-def _reference(reference: re.Match[str], location: Location, out: Output) -> str:
-    return as_text(_referred_number(reference, location, out))
-
-
-def _referred_number(reference: re.Match[str], location: Location, out: Output) -> str:
-    label = out.course.labels.get(reference[2])
-    if not label:
-        out.problem(location, f"unknown id '{reference[2]}'{near_match(reference[2], out.course.labels)}")
-        return "?"
-    return f"({out.number(label)})" if reference[1] == "eqref" else out.number(label)
 
 
 def _pieces(tex: str, location: Location, draft: Draft) -> list[str | Render]:
