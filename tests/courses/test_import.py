@@ -148,9 +148,11 @@ QUARTO = {
     "coil.png": PNG,
 }
 PICTURE = {"output_type": "display_data", "data": {"image/png": b64encode(PNG).decode()}, "metadata": {}}
+SCRIPTED = PICTURE | {"data": {"text/html": "<script>draw()</script>"}}
 NOTEBOOKS = {
     "10. Last.ipynb": notebook(
-        prose("[Back](2.%20First.ipynb#A-Part)"), code("!pip install lost\n1 / 0", outputs=[PICTURE])
+        prose("[Back](2.%20First.ipynb#A-Part)"),
+        code("!pip install lost\n1 / 0", outputs=[PICTURE, SCRIPTED]),
     ),
     "2. First.ipynb": notebook(
         prose(
@@ -245,12 +247,15 @@ def test_a_folder_of_notebooks_that_are_not_run(tmp_path):
     course, report = imported(tmp_path, NOTEBOOKS, "--no-execute")
     nav = yaml.load((course.root / "mkdocs.yml").read_bytes(), yaml.BaseLoader)["nav"]
     assert nav == ["index.md", "2-first.md", "10-last.md"]
-    assert links(course, "10-last") == [("Back", "../2-first/#a-part")]
+    back, (_, output) = links(course, "10-last")
+    assert back == ("Back", "../2-first/#a-part") and b"draw()" in course.files()[output.removeprefix("../")]
     assert course.page("10-last").select_one(".tb-saved-output img") and course.page("2-first").select_one(
         "article img"
     )
     assert b"private" not in contents(course.root).values()
-    assert ["installs nothing" in report[0], "secret.txt" in report[1]] == [True, True]
+    assert all(
+        words in line for words, line in zip(("installs", "scripts", "secret.txt"), report, strict=True)
+    )
 
 
 @pytest.mark.parametrize(
@@ -349,3 +354,22 @@ def test_any_page_is_imported_with_its_words_kept_or_listed(tmp_path, pieces, na
         b"sentinel" in b"".join(data for data in result.files.values() if isinstance(data, bytes))
         or result.remarks
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "written"),
+    [
+        ("a.md", "> $$\n  a\n  $$\n> b", "> $$\n> a\n> $$\n>\n> b"),
+        ("a.md", "0.3$x_1$ for $5", r"0.3$x_1$ for \$5"),
+        ("a.md", "[a `[[` \\[b](doi:10.1/x)", "[a `[[` &#91;b](https://doi.org/10.1/x)"),
+        ("a.md", "a. One\n\n    $x$ more", "a. One\n\n$x$ more"),
+        ("a.md", "[^1]: Never cited.", "Never cited."),
+        ("a.md", "Term\n: ```\n  x\n  ```", "Term\n:   <!-- -->\n\n    ```\n    x\n    ```"),
+        ("a.qmd", "| a |\n|---|\n| 1 | 2 |", "| a |\n| --- |\n| 1 |\n\n```text\n| 1 | 2 |\n```"),
+        ("a.qmd", "{ref}`a` \\{= b}", r"{ref\}`a` \{= b}"),
+    ],
+)
+def test_what_markdown_would_misread_is_written_safely(tmp_path, name, typed, written):
+    (tmp_path / name).write_text(f"# A\n\n{typed}\n", "utf-8")
+    result = import_book(write(tmp_path, {"_toc.yml": f"root: {name}"}), executes=True)
+    assert result.files["docs/index.md"].decode() == f"# A\n\n{written}\n"

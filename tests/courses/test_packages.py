@@ -161,3 +161,11 @@ def test_a_package_that_keeps_a_file_open_is_imported_at_each_start(course, dist
     page = exercise(fence("predict", "import holder\nholder.FILE.seek(16)"))
     assert "Result: 16" in course.write({"docs/index.md": page}).build().text()
     assert not [path for path in course.files() if "holder-memory" in path]
+
+
+def test_ipythons_display_shows_the_same_in_both_pythons(course, distribution):
+    files = {"IPython/__init__.py": "", "IPython/display.py": "def display(value):\n    print(value)"}
+    distribution.add("ipython", files=files, imports=["IPython"])
+    rich = "class Rich:\n    def _repr_html_(self):\n        return '<b>7</b>'\ndisplay(Rich())"
+    course.write({"docs/index.md": fence("run", f"from IPython.display import display\n{rich}")}).build()
+    assert course.page().select_one(".tb-output b").get_text() == "7"

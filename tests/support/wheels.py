@@ -50,8 +50,8 @@ class LocalDistribution:
         folder.mkdir()
         monkeypatch.setenv("TIERBOOK_DISTRIBUTION", host.mount(folder, "/distribution/"))
 
-    def add(self, name, depends=(), **options):
-        return self._lock(name, *wheel(name, **options), [name], depends)
+    def add(self, name, depends=(), imports=(), **options):
+        return self._lock(name, *wheel(name, **options), list(imports or [name]), depends)
 
     def add_shared_library(self, name, content):
         return self._lock(name, f"{name}-1.0.zip", _zipped({f"{name}.so": content}), [], ())

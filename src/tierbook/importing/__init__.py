@@ -82,9 +82,13 @@ def _sources(book: Book) -> bytes:
 
 def _terms(book: Book) -> dict[str, str]:
     glossaries = [node for page in book.pages for node in walk(page.nodes) if node.kind == "glossary"]
-    return {
-        plain(node.children).lower(): plain(node.children) for node in walk(glossaries) if node.kind == "dt"
-    }
+    terms: dict[str, str] = {}
+    for node in (node for node in walk(glossaries) if node.kind == "dt"):
+        if plain(node.children).lower() in terms:
+            book.remark(node.location, f"the term '{plain(node.children)}' is defined twice; merge the two")
+            node.children.append(node.new("text", f" ({node.location})"))
+        terms[plain(node.children).lower()] = plain(node.children)
+    return terms
 
 
 def _typesetter(book: Book) -> Typesetter:

@@ -40,7 +40,7 @@ def parser(dialect: Dialect) -> MarkdownIt:
     md.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     md.use(dollarmath_plugin, allow_space=dialect != "quarto", allow_digits=False, double_inline=True)
     md.block.ruler.disable("math_block")
-    md.block.ruler.before("table", "display", _display, INTERRUPTS)
+    md.block.ruler.before("table", "display", _display, {"alt": ["paragraph", "reference", "list"]})
     rules = [
         ("math_inline_double", rf"(?s)(\\begin\{{({ENVIRONMENT})\}}.{{0,5000}}?\\end\{{\2\}})"),
         # The footnotes' plugin would search to the paragraph's end from each of these.

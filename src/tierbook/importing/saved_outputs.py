@@ -5,7 +5,7 @@ from typing import Any
 
 from tierbook.importing.nodes import Node
 from tierbook.importing.reader import Reader
-from tierbook.syntax.notebooks.outputs import EXTENSIONS, image_bytes, plain_table
+from tierbook.syntax.notebooks.outputs import EXTENSIONS, image_bytes, plain_table, plotly_html
 
 MARKS = re.compile(r"[$\\`]|\{(?==)|\[(?=S:|-?@)")
 
@@ -38,8 +38,15 @@ def _nodes(output: dict[str, Any], cell: Node, reader: Reader) -> list[Node]:
     if kind == "text/html" and "<script" not in content.lower():
         html = MARKS.sub(lambda mark: f"&#{ord(mark[0])};", plain_table(content))
         return [cell.new("html_block", "\n".join(["<div>", *filter(str.strip, html.split("\n")), "</div>"]))]
-    if kind not in ("text/plain", "error"):
-        reader.book.remark(
-            cell.location, "this cell's saved output needs scripts, so it shows only once the page is run"
+    if kind == "unshown":
+        reader.book.remark(cell.location, f"this cell's saved output ({content}) shows only in Jupyter")
+    elif kind not in ("text/plain", "error"):
+        reader.book.remark(cell.location, "this cell's saved output needs scripts, so it is behind a link")
+        page = '<!doctype html><meta charset="utf-8">' + (
+            content if kind == "text/html" else plotly_html(content)
         )
+        link = cell.new(
+            "link", "", [cell.new("text", "Open the output")], href="", picture=("html", page.encode())
+        )
+        return [cell.new("paragraph", "", [link])]
     return [cell.new("code", output["text"], language="text")] if output["text"].strip() else []

@@ -15,7 +15,7 @@ from tierbook.syntax.scanner.lookalikes import is_price
 
 ADDRESS_OR_SIGN = re.compile(
     r"(https?://[^\s<>\[\]{}`|$\\*]+)|[\\`*$]|(?<![^\W_])_|_(?![^\W_])|\{(?=[=#.:])|~(?=~)|&(?=#?\w+;)|<(?=[a-zA-Z/!?])"
-    r"|\[(?=[sS] *[:： ]|\^|-?@)|\](?=[(\[:])|(?<=\w)\}$"
+    r"|\[(?=[sS] *[:： ]|\^|-?@)|\](?=[(\[:])"
 )
 ENTITIES = {"&": "&amp;", "<": "&lt;", "[": "&#91;", "]": "&#93;", "~": "&#126;"}
 BLOCK_START = re.compile(
@@ -26,6 +26,7 @@ HTML_ADDRESS = re.compile(
     r"""(?:"([^"]*)"|'([^']*)'|([^\s<>]+))"""
 )
 LOOKS_UNCONVERTED = re.compile(rf"(?m){IN_PROSE}|^```")  # Inside HTML, the source showed these as typed.
+SHORT_LINKS = {"doi": "https://doi.org/", "wiki": "https://en.wikipedia.org/wiki/"}  # MyST's
 LOCATOR = re.compile(r"[,\s]*(?:(?:pp?\.|pages?)\s*([\w–-]+)|(\d+(?:[–-]+\d+)?)$)")
 CROSS_REFERENCE = re.compile(r"(?i)(?:fig|tbl|sec|eq|thm|lem|cor|prp|def|exm|exr|lst)-")
 
@@ -56,6 +57,7 @@ def paragraph(nodes: list[Node], context: Context) -> str:
 
 def escaped(text: str) -> str:
     text = ADDRESS_OR_SIGN.sub(lambda sign: sign[1] or ENTITIES.get(sign[0], f"\\{sign[0]}"), text)
+    text = re.sub(r"(\{[a-z][\w:-]{0,40})\}$", r"\1\\}", text)  # Before code, it would look like a role.
     are_paired = text.count("[") == text.count("]")  # A lone bracket would end a link's text, or start one.
     return text if are_paired else text.replace("[", ENTITIES["["]).replace("]", ENTITIES["]"])
 
@@ -161,6 +163,8 @@ def _link(node: Node, context: Context) -> str:
     address, text = str(node.options["href"]), inline(node.children, context)
     if re.match(r"(?i)www\.", address):
         address = f"https://{address}"
+    scheme, _, name = address.partition(":")
+    address = SHORT_LINKS[scheme] + name if scheme in SHORT_LINKS else address
     if OUTSIDE.match(address) and not context.targets.find(address, context.page):
         if re.match("(?i)https?:", address) and plain(node.children) == address:
             return f"<{address}>"
@@ -168,7 +172,7 @@ def _link(node: Node, context: Context) -> str:
             context.remark(node, f"the link to '{address[:100]}' works only in the source's own tool")
             return f"{text} ({code(address)})"
         return f"[{text or escaped(address)}]({_destination(address)})"
-    if target := context.target_at(address):
+    if "picture" not in node.options and (target := context.target_at(address)):
         return _link_to(target, text, context)
     if moved := context.file_at(address, node):
         return f"[{text or escaped(address)}]({moved})"
