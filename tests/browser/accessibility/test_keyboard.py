@@ -76,6 +76,7 @@ def hears(tab, text):
 def test_tab_reaches_every_control_in_sight_both_ways(new_tab, address, view, page):
     tab = new_tab(viewport=view, reduced_motion="reduce")
     tab.goto(address + page, wait_until="networkidle")
+    expect(tab.locator(".md-header [for=__drawer]")).to_have_attribute("tabindex", "0")  # Scripts have run.
     tab.evaluate(SETTLE)
     faults = []
     for key in ("Tab", "Shift+Tab"):
