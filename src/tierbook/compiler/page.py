@@ -66,9 +66,8 @@ class CompiledPage:
         if tokens.RESERVED.search("".join(seen)):
             lines = [Line(tokens.RESERVED.sub("\ufffd", text), location) for text, location in lines]
         draft.foreign_blocks = foreign_blocks
-        draft.uses_format = draft.uses_format or uses_format(
-            scan(lines), self.context.settings
-        )  # in a snippet
+        if not draft.uses_format:  # A snippet may.
+            draft.uses_format = uses_format(scan(lines), self.context.settings)
         nodes = scan(nest_by_four(lines) if draft.uses_format else lines)
         for feature in FEATURES:
             if feature.start:

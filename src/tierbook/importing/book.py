@@ -35,6 +35,11 @@ class Page:
     destination: str = ""  # in docs/
     number: str = ""
 
+    @property
+    def name(self) -> str:
+        """Its path in the new site."""
+        return self.destination.removesuffix(".md").removesuffix("/index")
+
     def family(self) -> list["Page"]:
         return [self, *(page for child in self.children for page in child.family())]
 

@@ -39,9 +39,7 @@ class CarriedFiles:
 
     def publish(self, path: Path) -> str:
         """Copy a file or a folder, and give its path in `docs/`."""
-        name = path.relative_to(
-            self.book.root if path.is_relative_to(self.book.root) else self.book.folder
-        ).as_posix()
+        name = self._name_of(path)
         if path.is_dir():
             for file in path.rglob("*"):
                 if file.is_file() and file.suffix not in (*PAGE_SUFFIXES, ".pyc") and self.book.holds(file):
@@ -54,9 +52,12 @@ class CarriedFiles:
                 self.publish(other)
         return name
 
+    def _name_of(self, path: Path) -> str:
+        home = self.book.root if path.is_relative_to(self.book.root) else self.book.folder
+        return path.relative_to(home).as_posix()
+
     def publish_picture(self, suffix: str, data: bytes, page: Page) -> str:
-        folder = page.destination.removesuffix(".md").removesuffix("/index")
-        name = f"pictures/{folder}/{hashed_name(f'picture.{suffix}', data)}"
+        name = f"pictures/{page.name}/{hashed_name(f'picture.{suffix}', data)}"
         self.files[f"docs/{name}"] = data
         return name
 
@@ -128,9 +129,7 @@ class CarriedFiles:
         # A whole name that does not exist is a file that the code writes, and says nothing of its neighbours.
         is_written = is_partial and re.fullmatch(r"[^*{%]*\.\w+", text)
         if is_written:
-            name = path.relative_to(
-                self.book.root if path.is_relative_to(self.book.root) else self.book.folder
-            ).as_posix()
+            name = self._name_of(path)
             self.files[f"docs/{name}/.gitkeep"] = b""
         else:
             name = self.publish(path)

@@ -57,7 +57,7 @@ class Targets:
         node, page = target.node, target.page
         if node.kind == "exercise" and not node.labels:
             node.id = unique(
-                f"{slug(page.destination.removesuffix('.md').removesuffix('/index'), 'page')}-exercise",
+                f"{slug(page.name, 'page')}-exercise",
                 self._taken,
             )
         self._name(target)

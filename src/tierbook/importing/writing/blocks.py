@@ -11,6 +11,7 @@ from tierbook.importing.nodes import Node, plain, walk
 from tierbook.importing.writing.context import Context
 from tierbook.importing.writing.formulas import formula, placeholders
 from tierbook.importing.writing.inline import code, escaped, html, inline, one_line, paragraph
+from tierbook.syntax.features.figures import PICTURE_SUFFIXES
 from tierbook.syntax.page.embeds import is_remote
 
 STYLES = {"hint": "tip", "important": "info", "seealso": "info", "caution": "warning", "attention": "warning"}
@@ -148,7 +149,6 @@ class Writer:
         )
 
     def _math(self, node: Node) -> str:
-        node.options["row_ids"] = [row.id for row in node.options.get("rows", {}).values()]
         tex = formula(node, self.context)
         if tex is None:
             labels = placeholders(node)
@@ -232,10 +232,11 @@ class Writer:
         # A figure of figures has one number, so its parts give their pictures, and letters in its caption.
         parts = [child for child in shown if child.kind == "figure"]
         for letter, part in enumerate(parts):
-            anchor = [part.new("target")] if part.id else []
-            for each in anchor:
-                each.id = part.id
-            words[0].children += [*anchor, part.new("text", f" ({chr(97 + letter % 26)}) "), *part.title]
+            words[0].children += [
+                *_anchor(part),
+                part.new("text", f" ({chr(97 + letter % 26)}) "),
+                *part.title,
+            ]
         shown = [each for child in shown for each in (child.children if child in parts else [child])]
         return self._block("figure", [*shown, *words], id=node.id)
 
@@ -269,11 +270,10 @@ class Writer:
 
         def ending() -> str:
             parts = [self._block("hint", hint.children) for hint in hints]
-            anchor = [solution.new("target")] if solution and solution.id else []
-            for each in anchor:
-                each.id = solution.id if solution else ""
             body = solution.children if solution else []
-            return "\n\n".join([*parts, self._block("solution", [*anchor, *body], "" if body else "none")])
+            return "\n\n".join(
+                [*parts, self._block("solution", [*_anchor(solution), *body], "" if body else "none")]
+            )
 
         self.in_exercise = True
         text = self._block(
@@ -337,10 +337,15 @@ def _pictures(node: Node) -> list[Node]:
     return [child for child in node.children if child.kind == "image"] if is_pictures else []
 
 
+def _anchor(node: Node | None) -> list[Node]:
+    """What keeps the id of a node whose content goes into another's block."""
+    return [Node("target", node.location, id=node.id)] if node and node.id else []
+
+
 def _has_output(node: Node) -> bool:
     hidden = {"remove-cell", "remove-output", "skip-execution"}
     return node.kind == "cell" and "language" not in node.options and not hidden & {*node.options["tags"]}
 
 
 def _is_a_picture(address: str) -> bool:
-    return is_remote(address) or bool(re.search(r"(?i)\.(?:png|jpe?g|gif|svg|webp|avif)$", address))
+    return is_remote(address) or address.lower().endswith(tuple(f".{each}" for each in PICTURE_SUFFIXES))

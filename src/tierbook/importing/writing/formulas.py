@@ -5,9 +5,9 @@ import re
 from tierbook.importing.nodes import Node
 from tierbook.importing.targets import EQUATION, TEX_LABEL
 from tierbook.importing.writing.context import Context
+from tierbook.syntax.features.maths import REFERENCE
 from tierbook.syntax.tex import TexError
 
-REFERENCE = re.compile(r"\\(eqref|ref) *\{([^{}]*)\}")
 NUMBERING = re.compile(r"\\(?:label|tag\*?|eqref|ref) *\{[^{}]*\}")
 COMMENT = re.compile(r"(?m)(?<!\\)%.*$")
 
@@ -24,7 +24,7 @@ def formula(node: Node, context: Context) -> str | None:
         context.remark(node, f"nothing with a number has the label '{reference[2]}'")
         return r"\text{(" + re.sub(r"[\\$%]", "", reference[2]) + ")}"
 
-    rows = node.options.get("rows", {})
+    rows = dict(node.options.get("rows", {}))
     tex = TEX_LABEL.sub(
         lambda label: rf"\label{{{rows.pop(label[1]).id}}}" if label[1] in rows else "", node.text
     )
@@ -50,5 +50,5 @@ def formula(node: Node, context: Context) -> str | None:
 
 def placeholders(node: Node) -> str:
     """The labels of a formula that cannot be typeset. They stay, since references lead to them."""
-    ids = [node.id, *node.options.get("row_ids", ())]
+    ids = [node.id, *(row.id for row in node.options.get("rows", {}).values())]
     return " ".join(rf"\label{{{id}}}" for id in ids if id)

@@ -108,7 +108,6 @@ def _node(node: Node, context: Context) -> str:
         case "target":
             return f'<a id="{node.id}"></a>'
         case "math_inline_double":
-            node.options["row_ids"] = [row.id for row in node.options.get("rows", {}).values()]
             if (tex := formula(node, context)) is not None:
                 return f"$${' '.join(tex.splitlines())}$$" if tex else ""
             return code(node.text) + (f" $${labels}$$" if (labels := placeholders(node)) else "")

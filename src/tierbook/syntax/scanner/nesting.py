@@ -10,14 +10,13 @@ from itertools import takewhile
 
 from tierbook.syntax.scanner.marks import lines_inside_marks
 from tierbook.syntax.scanner.nodes import Line
-from tierbook.syntax.scanner.structure import FENCE, MOST_NESTING
+from tierbook.syntax.scanner.structure import FENCE, MOST_NESTING, RAW
 
 MARKER = re.compile(r"(?:[*+-]|(\d{1,9})[.)]) +(?=\S)")
 RULE = re.compile(r"([*_-]) *(?:\1 *){2,}")
 TABLE_RULE = re.compile(r"(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
 # Footnotes, definitions, admonitions and tabs, whose bodies are indented by four.
 CONTAINER = re.compile(r":\s|\[\^[^\]]*\]:|!!!|\?\?\?|===[!+]* +\"")
-RAW = re.compile(r"(?i)<!--|<(pre|script|style|textarea)\b")
 
 
 @dataclass
